@@ -3,6 +3,7 @@
 //! Results go to standard output and problems to standard error. The exit code is 0 on success, 1
 //! for a problem in the user's files, and 2 for wrong usage.
 
+mod calibrate;
 mod check;
 mod completions;
 mod diff;
@@ -25,6 +26,8 @@ mod review;
 mod roster;
 mod run;
 mod stdout;
+mod targets;
+mod terminal;
 mod test;
 mod trace;
 mod why;
@@ -71,6 +74,8 @@ enum Command {
     Roster(roster::Roster),
     Test(test::Test),
     Experiment(experiment::Experiment),
+    Targets(targets::Targets),
+    Calibrate(calibrate::Calibrate),
     Import(import::Import),
     Generate(generate::Generate),
     Export(export::Export),
@@ -124,6 +129,8 @@ pub fn main() -> ExitCode {
         Some(Command::Roster(command)) => command.run(out),
         Some(Command::Test(command)) => command.run(out),
         Some(Command::Experiment(command)) => command.run(out),
+        Some(Command::Targets(command)) => command.run(out),
+        Some(Command::Calibrate(command)) => command.run(out),
         Some(Command::Import(command)) => command.run(out),
         Some(Command::Generate(command)) => command.run(out),
         Some(Command::Export(command)) => command.run(out),
@@ -203,6 +210,14 @@ fn read_project(path: &Path) -> Result<(Project, &Path), Failure> {
         return Err(Failure::Reported);
     }
     Ok((project, folder))
+}
+
+/// Makes one edit of the project in a folder, as the window would, and saves it.
+fn edit_project(folder: &Path, edit: sandtable_project::Edit) -> Outcome {
+    let failure = |error: &dyn std::fmt::Display| Failure::Message(error.to_string());
+    let mut session = sandtable_project::Session::open(folder, crate::worlds::rules)?;
+    session.apply(edit).map_err(|refusal| failure(&refusal))?;
+    session.save().map_err(|error| failure(&error))
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 //! Internal: this is a library only so that tests can reach it.
 
 mod after_action;
+mod calibrating;
 pub mod cli;
 mod experimenting;
 mod exporting;

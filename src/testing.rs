@@ -97,3 +97,12 @@ impl ListedTest<'_> {
         })
     }
 }
+
+/// The name and the path of each experiment that runs as a test, and whose name holds a text.
+pub fn experiments<'a>(project: &'a Project, filter: &str) -> Vec<(&'a str, &'a str)> {
+    let all = project.by_stem::<sandtable_model::experiment::Experiment>();
+    let chosen = all.filter(|(name, _, it)| {
+        it.is_a_test && name.to_lowercase().contains(&filter.to_lowercase())
+    });
+    chosen.map(|(name, path, _)| (name, path)).collect()
+}

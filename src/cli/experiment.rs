@@ -1,21 +1,18 @@
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
-use sandtable_lab::{EXTENSION, Export, Inputs, Results, Status, Store, Table};
-use sandtable_model::{DiskError, Output, counted, experiment, require_distinct};
+use sandtable_lab::{EXTENSION, Export, Inputs, Results, Status, Store};
+use sandtable_model::{DiskError, Output, Project, counted, experiment, require_distinct};
 
 use super::force::Force;
 use super::report::{self, Reporter};
+use super::terminal::{show_progress, write_table};
 use super::{Failure, Outcome, named, numbers, read_project};
 use crate::experimenting::Job;
 use crate::worlds;
 
 const MOST_FAILURES_TOLD: usize = 3;
-const POLL: Duration = Duration::from_millis(10);
-const BETWEEN_LOG_LINES: Duration = Duration::from_secs(15);
 
 /// Run an experiment: a row for each run, and a summary.
 #[derive(clap::Args)]
@@ -70,9 +67,7 @@ impl Experiment {
         let (project, folder) = read_project(&self.project)?;
         let (reporter, compiled) = (Reporter::new(&project, folder), worlds::compile(&project));
         reporter.unreadable_files();
-        let advice = "Add one with the + in the window's library.";
-        let (path, _) =
-            named::<experiment::Experiment>(&project, "experiment", &self.name, advice)?;
+        let (path, _) = experiment_named(&project, &self.name)?;
         reporter
             .before_a_run(&compiled, &Inputs::behaviors(&project).with_experiment(&self.name))?;
         let mut results = Results::plan(&project, &compiled, path, self.seed, self.runs)
@@ -82,7 +77,7 @@ impl Experiment {
         store.resume(&mut results);
         tell_of_earlier_runs(&mut store, &results);
         let mut job = Job::start(project.clone(), results, self.jobs, Some(store));
-        show_progress(&job);
+        show_progress(|| (!job.is_finished()).then(|| job.progress()));
         job.finish()?;
 
         let results = job.results();
@@ -97,6 +92,15 @@ impl Experiment {
             writeln!(out, "\n{}", measure.name)?;
             write_table(&results.summary_of(index), out)?;
         }
+        for ranking in results.rankings() {
+            writeln!(out, "\n{}. {}", ranking.title, ranking.remark())?;
+            write_table(&ranking.table(), out)?;
+        }
+        if results.experiment.targets().next().is_some() {
+            writeln!(out, "\nTargets")?;
+            write_table(&results.targets_table(), out)?;
+        }
+        results.unmet_margins().iter().try_for_each(|sentence| writeln!(out, "\n{sentence}"))?;
         let failures: Vec<_> =
             results.rows.iter().filter(|it| matches!(it.status, Status::Failed(_))).collect();
         for row in failures.iter().take(MOST_FAILURES_TOLD) {
@@ -132,31 +136,9 @@ fn tell_of_earlier_runs(store: &mut Store, results: &Results) {
     lines.iter().for_each(|line| drop(writeln!(io::stderr(), "{line}")));
 }
 
-/// Shows a job's progress until it ends: on one line in a terminal, and now and then in a log.
-fn show_progress(job: &Job) {
-    let style = ProgressStyle::with_template("{msg}").expect("the template is valid");
-    let (line, mut logged) = (ProgressBar::no_length().with_style(style), Instant::now());
-    while !job.is_finished() {
-        std::thread::sleep(POLL);
-        if !line.is_hidden() {
-            line.set_message(job.progress());
-        } else if logged.elapsed() >= BETWEEN_LOG_LINES {
-            logged = Instant::now();
-            let _ = writeln!(io::stderr(), "{}", job.progress());
-        }
-    }
-    line.finish_and_clear();
-}
-
-fn write_table(table: &Table, out: &mut impl Write) -> io::Result<()> {
-    let width =
-        |column: usize| table.iter().map(|it| it[column].chars().count()).max().unwrap_or(0);
-    table.iter().try_for_each(|row| {
-        let cells: String = row
-            .iter()
-            .enumerate()
-            .map(|(column, cell)| format!("  {cell:0$}", width(column)))
-            .collect();
-        writeln!(out, "{}", cells.trim_end())
-    })
+pub(super) fn experiment_named<'a>(
+    project: &'a Project,
+    name: &str,
+) -> Result<(&'a str, &'a experiment::Experiment), Failure> {
+    named(project, "experiment", name, "Add one with the + in the window's library.")
 }

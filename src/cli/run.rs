@@ -3,8 +3,11 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use sandtable_debugger::{HistoryRecorder, Recording, Setup};
-use sandtable_lab::Inputs;
-use sandtable_model::{Output, Place, Scenario, counted, did_you_mean, require_reopenable};
+use sandtable_lab::{Inputs, Results};
+use sandtable_model::experiment::Experiment;
+use sandtable_model::{
+    Output, Place, Project, Scenario, counted, did_you_mean, require_reopenable,
+};
 use sandtable_rehearsal::{BodyView, Rehearsal};
 use sandtable_runtime::{AgentId, AgentView, Fault, Status};
 use serde_json::json;
@@ -19,13 +22,24 @@ use crate::worlds;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   sandtable run demo room --seed 3
+  sandtable run demo --experiment reactions --row 12 --record row-12.sandrun
   sandtable run demo office --record office.sandrun")]
 pub(super) struct Run {
     /// The project's folder.
     project: PathBuf,
     /// The name of the scenario's file, without `.ron`.
-    scenario: String,
-    /// The same seed gives the same run.
+    #[arg(required_unless_present = "experiment")]
+    scenario: Option<String>,
+    /// Make one run of this experiment, with its levels and its seed.
+    #[arg(long, value_name = "NAME", requires = "row", conflicts_with = "test")]
+    experiment: Option<String>,
+    /// That run's row in the experiment's CSV file. The first below the header is 1.
+    #[arg(long, value_name = "N", requires = "experiment")]
+    row: Option<u64>,
+    /// How many runs each combination has in that file, if not the experiment's own number.
+    #[arg(long, value_name = "N", requires = "experiment", value_parser = super::numbers::within(1..=Experiment::MOST_RUNS))]
+    runs: Option<u32>,
+    /// The same seed gives the same run. With --experiment, it is the first seed.
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     /// How long to run, in place of the scenario's own length.
@@ -75,18 +89,71 @@ fn values(rehearsal: &Rehearsal, agent: Option<AgentId>) -> impl Iterator<Item =
 }
 
 impl Run {
-    pub fn run(self, out: &mut Stdout) -> Outcome {
-        let (project, folder) = read_project(&self.project)?;
-        let reporter = Reporter::new(&project, folder);
+    /// Takes on the scenario, the seed and the test of an experiment's row, and gives the project as that row has it.
+    fn turn_to_row(
+        &mut self,
+        project: &Project,
+        reporter: &Reporter,
+        name: &str,
+    ) -> Result<Project, Failure> {
+        let (path, experiment) = super::experiment::experiment_named(project, name)?;
+        let plan = Results::plan(project, &worlds::compile(project), path, self.seed, self.runs)
+            .map_err(|problems| reporter.failure(&problems))?;
+        if self.runs.is_none()
+            && experiment.combinations() > 1
+            && experiment.measures.iter().any(|it| it.margin.is_some())
+        {
+            return Err(Failure::Message("a margin decides how many runs this experiment has. Add --runs with the greatest `run` in its CSV file.".to_owned()));
+        }
+        let is_open_ended = experiment.combinations() == 1
+            && self.runs.is_none()
+            && experiment.measures.iter().any(|it| it.margin.is_some());
+        let rows = if is_open_ended { Experiment::MOST_RUNS.into() } else { plan.planned() as u64 };
+        let row = self.row.filter(|row| (1..=rows).contains(row)).ok_or_else(|| {
+            Failure::Message(format!(
+                "`{name}` has the rows 1 to {rows}. If you ran it with --runs, give that here too."
+            ))
+        })?;
+        let (combination, run) =
+            if is_open_ended { (0, row as u32 - 1) } else { plan.run_at(row - 1) };
+        let scenario = experiment.scenario_in(combination);
+        if let Some(given) = self.scenario.as_ref().filter(|given| *given != scenario) {
+            return Err(Failure::Message(format!(
+                "row {row} is of `{scenario}`, and not of `{given}`. Leave the scenario out."
+            )));
+        }
+        (self.scenario, self.seed) =
+            (Some(scenario.to_owned()), self.seed.wrapping_add(run.into()));
+        self.test = experiment.test_to_run().map(|index| (index + 1).to_string());
+        let _ = writeln!(
+            io::stderr(),
+            "Row {row} is run {} of {}, with seed {}.",
+            run + 1,
+            experiment.label(combination),
+            self.seed
+        );
+        Ok(experiment.vary(project, combination, run).ok_or(Failure::Reported)?.0)
+    }
+
+    pub fn run(mut self, out: &mut Stdout) -> Outcome {
+        let (stored, folder) = read_project(&self.project)?;
+        let folder = folder.to_owned();
+        let reporter = Reporter::new(&stored, &folder);
         reporter.unreadable_files();
+        let project = match self.experiment.clone() {
+            Some(name) => self.turn_to_row(&stored, &reporter, &name)?,
+            None => stored.clone(),
+        };
+        let name = self.scenario.as_deref().unwrap_or_default();
         let if_none = "This project has none; `sandtable trace` runs a behavior without one.";
-        let (path, scenario) = named::<Scenario>(&project, "scenario", &self.scenario, if_none)?;
+        let (path, scenario) = named::<Scenario>(&project, "scenario", name, if_none)?;
         let compiled = worlds::compile(&project);
         let test = self.test.as_ref().map(|name| test_of(scenario, name)).transpose()?;
-        let inputs = Inputs::behaviors(&project).with_scenario(&self.scenario);
-        let inputs = test.into_iter().fold(inputs, |inputs, index| {
-            inputs.with_test(&scenario.tests[index], Place::file(path).item("tests", index))
-        });
+        let inputs = Inputs::behaviors(&project).with_scenario(name);
+        let inputs =
+            test.into_iter().filter(|_| self.experiment.is_none()).fold(inputs, |inputs, index| {
+                inputs.with_test(&scenario.tests[index], Place::file(path).item("tests", index))
+            });
         reporter.before_a_run(&compiled, &inputs)?;
         let setup = Setup {
             scenario: path.to_owned(),

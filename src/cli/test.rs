@@ -3,8 +3,8 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use sandtable_compiler::{Symbols, words};
-use sandtable_lab::{Batch, Inputs, Verdict};
+use sandtable_compiler::{Compiled, Symbols, words};
+use sandtable_lab::{Batch, Inputs, Results, Verdict};
 use sandtable_model::{Behavior, Output, Project, Scenario, counted, did_you_mean, test};
 
 use super::force::Force;
@@ -89,7 +89,8 @@ impl Test {
         let chosen: Vec<ListedTest> = testing::all(&project)
             .filter(|it| it.matches(self.filter.as_deref().unwrap_or("")))
             .collect();
-        if let (true, Some(filter)) = (chosen.is_empty(), &self.filter) {
+        let experiments = testing::experiments(&project, self.filter.as_deref().unwrap_or(""));
+        if let (true, Some(filter)) = (chosen.is_empty() && experiments.is_empty(), &self.filter) {
             return Err(Failure::Message(format!(
                 "no test has `{filter}` in its scenario or its name. Leave that out to run them all."
             )));
@@ -97,6 +98,8 @@ impl Test {
         let inputs = chosen.iter().fold(Inputs::behaviors(&project), |inputs, listed| {
             inputs.with_scenario(listed.scenario_name).with_test(listed.test, listed.place())
         });
+        let inputs =
+            experiments.iter().fold(inputs, |inputs, (name, _)| inputs.with_experiment(name));
         reporter.before_a_run(&compiled, &inputs)?;
         if let Some(name) =
             self.removals.iter().flatten().find(|name| project.behavior(name).is_none())
@@ -135,6 +138,13 @@ impl Test {
                 status,
             });
         }
+        for experiment in experiments {
+            for case in self.test_targets((&project, &compiled), &reporter, experiment, &batch) {
+                write!(out, "{}", case.report)?;
+                cases.push(case);
+            }
+        }
+        let count = cases.len();
         let failed = cases.iter().filter(|it| it.status != Status::Passed).count();
         cases.extend(project.unreadable().map(|(stem, path)| TestCase {
             scenario: stem.to_owned(),
@@ -144,12 +154,7 @@ impl Test {
             status: Status::CannotRun,
         }));
         output.map_or(Ok(()), |it| it.write(&junit::xml(&cases)))?;
-        writeln!(
-            out,
-            "\n{}: {} passed, {failed} failed",
-            counted(chosen.len(), "test"),
-            chosen.len() - failed
-        )?;
+        writeln!(out, "\n{}: {} passed, {failed} failed", counted(count, "test"), count - failed)?;
         if let Some(names) = &self.removals {
             let all = Removal::all(&project, |name| {
                 names.is_empty() || names.iter().any(|it| it == name)
@@ -162,6 +167,56 @@ impl Test {
         } else {
             Ok(())
         }
+    }
+
+    /// Runs an experiment, and gives a test for each of its targets.
+    fn test_targets(
+        &self,
+        (project, compiled): (&Project, &Compiled),
+        reporter: &Reporter,
+        (name, path): (&str, &str),
+        batch: &Batch,
+    ) -> Vec<TestCase> {
+        let start = Instant::now();
+        let case = |title: &str, status, details: String| {
+            let word = if status == Status::Passed { "ok" } else { "FAILED" };
+            let report = format!("{word:7} {name}: {title} ({details})\n");
+            TestCase {
+                scenario: name.to_owned(),
+                name: title.to_owned(),
+                seconds: start.elapsed().as_secs_f64(),
+                report,
+                status,
+            }
+        };
+        let plan = Results::plan(project, compiled, path, self.seed.unwrap_or(1), self.seeds)
+            .inspect_err(|problems| reporter.problems(problems));
+        let Ok(results) = plan.map(std::sync::Mutex::new) else {
+            return vec![case("its targets", Status::CannotRun, "it cannot run".to_owned())];
+        };
+        sandtable_lab::run(worlds::FACTORY, project, &results, batch);
+        let results = results.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner());
+        if let Some(row) = results.rows.iter().find(|row| !row.status.reason().is_empty()) {
+            return vec![case(
+                "its targets",
+                Status::Failed,
+                format!("with seed {}, {}", results.seed_of(row), row.status.reason()),
+            )];
+        }
+        let of_score = |score: &sandtable_lab::targets::Score| {
+            let details = format!(
+                "{}: a distance of {}; needs {} or less",
+                score.word(),
+                score.distance_text(),
+                score.target.tolerance
+            );
+            case(
+                &score.title,
+                if score.is_met() { Status::Passed } else { Status::Failed },
+                details,
+            )
+        };
+        results.scores().iter().map(of_score).collect()
     }
 
     fn write(

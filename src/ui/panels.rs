@@ -2,6 +2,7 @@
 
 pub mod agents;
 pub mod breakpoints;
+pub mod calibration;
 pub mod cases;
 pub mod catalog;
 pub mod changes;
@@ -84,6 +85,7 @@ pub static PANELS: &[Panel] = {
         panel(Pane::MAP, Main, &[Draw], Whole(map_editor::show), "Draw a place, and put agents in it"),
         panel(Pane::PLANNER, Main, &[Draw], Whole(planner::show), "Try routes that keep out of sight"),
         panel(Pane::EXPERIMENTS, Main, &[Tune], Whole(experiments::show), "Vary something over many runs, and measure it"),
+        panel(Pane::CALIBRATION, Main, &[Tune], Whole(calibration::show), "Say what should happen, and find the numbers that make it so"),
         panel(Pane::TESTS, Main, &[Tune], Whole(tests::show), "What must happen in each scenario, and whether it does"),
         panel(Pane("Objectives"), Main, &[Tune], Whole(objectives::show), "What the project is meant to teach, and which of that is untested or failing"),
         panel(Pane::REVIEW, Main, &[Rehearse], Whole(review::show), "The run's score, and the moments that decided it"),

@@ -8,6 +8,7 @@ pub mod after_action;
 pub mod agent_symbols;
 pub mod background_query;
 pub mod background_task;
+pub mod calibration_runner;
 pub mod callables;
 pub mod camera;
 pub mod commands;

@@ -13,6 +13,7 @@ pub mod raster;
 pub mod rejection;
 mod row;
 mod section;
+mod table;
 pub mod viewport;
 
 pub use bar::{bar, bar_filter, kept_together, pick, segments, toggle};
@@ -32,6 +33,7 @@ pub use section::{
     NO_MATCH, fold, heading, heading_text, heading_with, heading_with_add, hint, indented, padded,
     padded_hint,
 };
+pub use table::table;
 
 use crate::ui::theme::{self, RADIUS, Theme};
 

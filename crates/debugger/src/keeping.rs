@@ -52,6 +52,7 @@ impl Debugger {
             first_seed,
             share: 1.0,
             at_most: None,
+            margin: None,
             seconds,
             expect: Vec::new(),
             ..test

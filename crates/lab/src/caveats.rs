@@ -48,7 +48,7 @@ impl<'a> Inputs<'a> {
     }
 
     pub fn with_population(mut self, name: &str) -> Self {
-        self.add::<Population>(name);
+        self.add_population(name);
         self
     }
 
@@ -60,7 +60,7 @@ impl<'a> Inputs<'a> {
     pub fn with_scenario(mut self, name: &str) -> Self {
         let Some(scenario) = self.add::<Scenario>(name) else { return self };
         for agent in &scenario.agents {
-            self.add::<Population>(&agent.population);
+            self.add_population(&agent.population);
             self.add::<Roster>(&agent.roster);
         }
         self.with_map(&scenario.map)
@@ -77,9 +77,15 @@ impl<'a> Inputs<'a> {
         for factor in
             experiment.factors.iter().filter(|it| matches!(it.vary, Vary::Population { .. }))
         {
-            factor.levels.iter().for_each(|level| _ = self.add::<Population>(level));
+            factor.levels.iter().for_each(|level| self.add_population(level));
         }
         experiment.scenarios().iter().fold(self, |inputs, name| inputs.with_scenario(name))
+    }
+
+    fn add_population(&mut self, name: &str) {
+        for part in self.add::<Population>(name).into_iter().flat_map(|it| &it.parts) {
+            self.add::<Population>(&part.population);
+        }
     }
 
     fn add<T: DocumentKind + 'a>(&mut self, name: &str) -> Option<&'a T> {

@@ -55,7 +55,7 @@ impl<'a> Judge<'a> {
         Ok(Self { test, conditions: conditions.collect::<Result<_, Vec<Problem>>>()? })
     }
 
-    /// Runs so many seeds from the first on. Gives nothing if the batch is cancelled.
+    /// Runs so many seeds from the first on, and more if the test has a margin. Gives nothing if the batch is cancelled.
     pub fn run(
         &self,
         (first_seed, seeds): (u64, u32),
@@ -63,7 +63,7 @@ impl<'a> Judge<'a> {
         start: impl Fn(u64) -> Result<Rehearsal, Vec<Problem>> + Sync,
     ) -> Option<Result<Verdict, Vec<Problem>>> {
         let (visits, ticks) = (Mutex::new(Visits::default()), AtomicU64::new(0));
-        let runs = batch.map(seeds.into(), |nth| {
+        let run = |nth: u64| {
             let seed = first_seed.wrapping_add(nth);
             let mut rehearsal = start(seed)?;
             let (tracker, miss) =
@@ -74,14 +74,24 @@ impl<'a> Judge<'a> {
                 Relaxed,
             );
             Ok((seed, miss))
-        })?;
-        let visits = visits.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let verdict = |runs| Verdict {
-            visits,
-            agent_ticks: ticks.into_inner(),
-            ..Verdict::new(self.test, runs)
         };
-        Some(runs.into_iter().collect::<Result<_, _>>().map(verdict))
+        let (mut verdict, mut made, mut wanted) = (Verdict::new(self.test, Vec::new()), 0, seeds);
+        while made < wanted {
+            let more = batch.map((wanted - made).into(), |nth| run(u64::from(made) + nth))?;
+            match more.into_iter().collect::<Result<Vec<_>, _>>() {
+                Ok(more) => verdict.runs.extend(more),
+                Err(problems) => return Some(Err(problems)),
+            }
+            let excess = self
+                .test
+                .margin
+                .zip(verdict.share_met())
+                .map_or(0.0, |(asked, share)| share.margin() / asked);
+            (made, wanted) =
+                (wanted, crate::statistics::more_runs(wanted, excess).min(Test::MOST_SEEDS));
+        }
+        let visits = visits.into_inner().unwrap_or_else(PoisonError::into_inner);
+        Some(Ok(Verdict { visits, agent_ticks: ticks.into_inner(), ..verdict }))
     }
 
     /// Whether the test fails on its own seeds. It makes no more runs once that is sure.
@@ -90,6 +100,13 @@ impl<'a> Judge<'a> {
         batch: &Batch,
         start: impl Fn(u64) -> Result<Rehearsal, Vec<Problem>> + Sync,
     ) -> Option<bool> {
+        if self.test.margin.is_some() {
+            return Some(
+                !self
+                    .run(self.test.seeds(), batch, start)?
+                    .is_ok_and(|verdict| verdict.has_passed()),
+            );
+        }
         let ((first_seed, seeds), misses) = (self.test.seeds(), AtomicU64::new(0));
         let most_misses = u64::from(seeds)
             .saturating_sub(Verdict::least_to_meet(self.test.share, seeds as usize) as u64);

@@ -16,7 +16,7 @@ const MOST_COMPARISONS: usize = 12;
 const STYLE: &str = "body{font:15px/1.5 system-ui,sans-serif;color:#1c222b;max-width:900px;margin:2em auto;padding:0 1em}\
 h2{margin-top:2em;border-bottom:1px solid #d3d8e0}.weak{color:#5c6675}.wide{overflow-x:auto}\
 table{border-collapse:collapse;margin:1em 0;font-variant-numeric:tabular-nums}th,td{padding:.25em 1.2em .25em 0;text-align:left;border-bottom:1px solid #e2e6ec}\
-td{white-space:nowrap}figure{margin:1.5em 0;break-inside:avoid}svg{width:100%;height:auto;font-size:12px}\
+td{white-space:nowrap}td:last-child{white-space:normal}figure{margin:1.5em 0;break-inside:avoid}svg{width:100%;height:auto;font-size:12px}\
 .key span{margin-right:1.2em;white-space:nowrap}.key i{display:inline-block;width:.8em;height:.8em;margin-right:.35em;border-radius:2px}";
 
 fn remark(text: &str) -> Markup {
@@ -31,6 +31,11 @@ fn table(rows: &Table) -> Markup {
             }
         } } "\n"
     }
+}
+
+/// A table under a heading, unless it has no rows.
+fn section(title: &str, about: &str, rows: &Table) -> Markup {
+    html! { @if rows.len() > 1 { h2 { (title) } "\n" (remark(about)) (table(rows)) } }
 }
 
 impl Results {
@@ -55,8 +60,12 @@ impl Results {
                 }
                 body {
                     "\n" h1 { (self.name) } "\n" p { (experiment.help) } "\n" (remark(&origin))
+                    @for sentence in self.unmet_margins() { p { (sentence) } "\n" }
+                    (section("Targets", crate::targets::ABOUT_DISTANCES, &self.targets_table()))
                     @for index in 0..experiment.measures.len() { (self.measure_section(index)) }
+                    @for ranking in self.rankings() { (section(&ranking.title, &ranking.remark(), &ranking.table())) }
                     (self.differences()) (self.failures())
+                    (section("Coverage", "The parts of the charts that no run used. Failed runs do not count.", &self.coverage_table()))
                 }
             } "\n"
         };
@@ -74,6 +83,14 @@ impl Results {
                 (plot::figure(&self.histogram(column).0))
             }
         }
+    }
+
+    /// Says what the findings of its differences allow for.
+    pub fn about_comparisons(&self) -> String {
+        let all = sandtable_model::counted(self.comparisons(), "comparison");
+        format!(
+            "A difference is called clear only if it stands out from chance among this experiment's {all}."
+        )
     }
 
     fn varies(&self, column: usize) -> bool {
@@ -95,7 +112,7 @@ impl Results {
         html! {
             @if !tables.is_empty() {
                 h2 { "Differences" } "\n"
-                (remark(&format!("From the first combination, paired by seed.{left_out}")))
+                (remark(&format!("From the first combination, paired by seed. {}{left_out}", self.about_comparisons())))
                 @for table in tables { (table) }
             }
         }

@@ -1,6 +1,7 @@
 //! An experiment's results, whole or so far.
 
 mod file;
+mod margins;
 mod reuse;
 mod store;
 
@@ -30,6 +31,9 @@ pub struct Results {
     pub rows: Vec<Row>,
     /// Where the agents have been in each combination, over its runs that did not fail.
     pub traces: Vec<Visits>,
+    /// The project's charts as they were, to tell what was never used. Version 1 has none.
+    #[serde(default)]
+    pub(crate) charts: Vec<crate::coverage::Chart>,
     #[serde(skip)]
     pub(crate) surplus: reuse::Surplus,
 }
@@ -109,6 +113,47 @@ impl Results {
         whole
     }
 
+    /// The plan alone.
+    pub fn without_runs(&self) -> Self {
+        let Self { project, fingerprint, name, experiment, columns, .. } = self;
+        Self {
+            project: project.clone(),
+            fingerprint: fingerprint.clone(),
+            name: name.clone(),
+            experiment: experiment.clone(),
+            columns: columns.clone(),
+            rows: Vec::new(),
+            traces: vec![Visits::default(); self.traces.len()],
+            charts: Vec::new(),
+            surplus: Default::default(),
+            ..*self
+        }
+    }
+
+    /// The combination and the run at a position, which is counted through all combinations.
+    pub fn run_at(&self, nth: u64) -> (usize, u32) {
+        let runs = u64::from(self.experiment.runs);
+        ((nth / runs) as usize, (nth % runs) as u32)
+    }
+
+    pub(crate) fn lacks(&self, nth: u64) -> bool {
+        let (combination, run) = self.run_at(nth);
+        self.row(combination, run).is_none()
+    }
+
+    /// Takes over the targets of an experiment that has been edited since, if it runs as before.
+    pub fn follow_targets(&mut self, edited: &Experiment) {
+        if self.lags_behind(edited) {
+            self.experiment.measures.clone_from(&edited.measures);
+        }
+    }
+
+    /// Whether an experiment that runs as its own does has other targets or margins.
+    pub fn lags_behind(&self, edited: &Experiment) -> bool {
+        self.experiment.measures != edited.measures
+            && self.experiment.as_it_runs() == edited.as_it_runs()
+    }
+
     fn position(&self, combination: usize, run: u32) -> Result<usize, usize> {
         self.rows.binary_search_by_key(&(combination, run), |it| (it.combination, it.run))
     }
@@ -142,7 +187,7 @@ impl Results {
         self.traces.len() * self.experiment.runs as usize
     }
 
-    fn is_complete(&self) -> bool {
+    pub(crate) fn is_complete(&self) -> bool {
         self.rows.len() == self.planned()
     }
 
@@ -186,12 +231,12 @@ impl Results {
 
     /// The method follows from what the column measures, and never from its values.
     pub fn estimate(&self, column: usize, combination: usize) -> Option<Estimate> {
-        let values = self.values(column, combination);
-        match self.kind_of(column) {
-            Kind::Number => Estimate::of_mean(&values),
-            Kind::Count => Some(Estimate::of_mean(&values)?.bounded(0.0, f64::INFINITY)),
-            Kind::Share => Estimate::of_share(&values),
-        }
+        self.kind_of(column).estimate(&self.values(column, combination))
+    }
+
+    /// How many differences a reader could look at: of each main column, between each two combinations.
+    pub fn comparisons(&self) -> usize {
+        self.main_columns().len() * self.traces.len() * self.traces.len().saturating_sub(1) / 2
     }
 
     /// How much more the second combination has than the first, over the seeds for which both have a value.
@@ -202,10 +247,10 @@ impl Results {
         if let Kind::Share = self.kind_of(column) {
             difference.estimate = difference.estimate.bounded(-1.0, 1.0);
         }
-        Some(difference)
+        Some(difference.among(self.comparisons()))
     }
 
-    fn kind_of(&self, column: usize) -> Kind {
+    pub(crate) fn kind_of(&self, column: usize) -> Kind {
         let Column { measure, is_yes_or_no, .. } = self.columns[column];
         match self.experiment.measures[measure].across {
             _ if !is_yes_or_no => Kind::Number,
@@ -216,10 +261,21 @@ impl Results {
 }
 
 /// What sort of value each run gives a column.
-enum Kind {
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Kind {
     Number,
     /// For how many agents a condition holds.
     Count,
     /// For what part of them it holds, or whether it does for all, or for any.
     Share,
+}
+
+impl Kind {
+    pub(crate) fn estimate(self, values: &[f64]) -> Option<Estimate> {
+        match self {
+            Self::Number => Estimate::of_mean(values),
+            Self::Count => Some(Estimate::of_mean(values)?.bounded(0.0, f64::INFINITY)),
+            Self::Share => Estimate::of_share(values),
+        }
+    }
 }

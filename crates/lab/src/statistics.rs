@@ -29,12 +29,17 @@ pub struct Estimate {
 pub struct Difference {
     pub estimate: Estimate,
     pub finding: Finding,
+    /// How often chance alone would give so great a difference.
+    p_value: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Finding {
     ClearlyMore,
     ClearlyLess,
+    /// It would be clear if it were the only comparison.
+    PerhapsMore,
+    PerhapsLess,
     NotClear,
     TooFewRuns,
 }
@@ -50,11 +55,31 @@ fn mean_of(values: &[f64]) -> Option<f64> {
 /// Half the width of Student's interval. Values that never vary have none, since a width of 0 would claim certainty.
 fn margin_of(values: &[f64], mean: f64) -> Option<f64> {
     let n = values.len() as f64;
-    let varies = values.iter().any(|it| !are_alike(*it, values[0]));
-    let t = StudentsT::new(0.0, 1.0, n - 1.0).ok().filter(|_| varies)?;
+    values.iter().find(|it| !are_alike(**it, values[0]))?;
     let variance = values.iter().map(|it| (it - mean).powi(2)).sum::<f64>() / (n - 1.0);
-    let quantile = if values.len() > MOST_RUNS_FOR_T { Z } else { t.inverse_cdf(0.975) };
+    let quantile =
+        if values.len() > MOST_RUNS_FOR_T { Z } else { t_quantile(0.975, values.len() - 1) };
     Some(quantile * (variance / n).sqrt())
+}
+
+fn students_t(freedom: usize) -> StudentsT {
+    StudentsT::new(0.0, 1.0, freedom.clamp(1, MOST_RUNS_FOR_T) as f64)
+        .expect("it has a degree of freedom")
+}
+
+fn t_quantile(share: f64, freedom: usize) -> f64 {
+    students_t(freedom).inverse_cdf(share)
+}
+
+/// How often chance gives a t so far from 0.
+pub(crate) fn two_sided_p(t: f64, freedom: usize) -> f64 {
+    if t.is_finite() { 2.0 * students_t(freedom).sf(t.abs()) } else { 0.0 }
+}
+
+/// How many runs to go on to, when an interval is so many times as wide as asked. A few runs can mislead, so it grows in steps.
+pub(crate) fn more_runs(runs: u32, excess: f64) -> u32 {
+    let growth = if excess > 1.0 { (excess * excess).clamp(1.1, 4.0) } else { 1.0 };
+    (f64::from(runs) * growth).ceil() as u32
 }
 
 impl Estimate {
@@ -82,6 +107,12 @@ impl Estimate {
         Some(Self { runs: values.len(), mean, interval: Some(interval) })
     }
 
+    /// Half the width of its interval. One run alone says nothing of that.
+    pub fn margin(&self) -> f64 {
+        let unknown = if self.runs < 2 { f64::INFINITY } else { 0.0 };
+        self.interval.map_or(unknown, |[low, high]| (high - low) / 2.0)
+    }
+
     /// The estimate without the parts of its interval where no value can lie.
     pub(crate) fn bounded(self, least: f64, most: f64) -> Self {
         Self { interval: self.interval.map(|ends| ends.map(|it| it.clamp(least, most))), ..self }
@@ -103,7 +134,25 @@ impl Difference {
             (true, _) => Finding::ClearlyMore,
             (false, _) => Finding::ClearlyLess,
         };
-        Some(Self { estimate, finding })
+        let p_value = match estimate.interval {
+            Some(_) => two_sided_p(
+                estimate.mean / estimate.margin() * t_quantile(0.975, estimate.runs - 1),
+                estimate.runs - 1,
+            ),
+            None => 0.5_f64.powf(differing as f64 - 1.0),
+        };
+        Some(Self { estimate, finding, p_value })
+    }
+
+    /// The difference as one of many, by Bonferroni's correction.
+    pub fn among(self, comparisons: usize) -> Self {
+        let finding = match self.finding {
+            finding if self.p_value * comparisons as f64 <= 0.05 => finding,
+            Finding::ClearlyMore => Finding::PerhapsMore,
+            Finding::ClearlyLess => Finding::PerhapsLess,
+            finding => finding,
+        };
+        Self { finding, ..self }
     }
 }
 
@@ -112,6 +161,8 @@ impl Finding {
         match self {
             Self::ClearlyMore => "clearly more",
             Self::ClearlyLess => "clearly less",
+            Self::PerhapsMore => "more, but perhaps by chance",
+            Self::PerhapsLess => "less, but perhaps by chance",
             Self::NotClear => "no clear difference",
             Self::TooFewRuns => "too few runs to tell",
         }

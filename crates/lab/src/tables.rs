@@ -14,12 +14,10 @@ fn number(value: Option<f64>) -> String {
 
 impl Results {
     fn header(&self, more: &[&str]) -> Vec<String> {
-        let factors = self.experiment.factors.iter().map(|it| it.name.as_str());
-        factors
-            .chain(["run", "seed", "status"])
-            .chain(more.iter().copied())
-            .map(str::to_owned)
-            .collect()
+        let factors = self.experiment.factors.iter().map(|it| it.name.clone());
+        let numbers = self.experiment.filled_numbers().iter().map(|it| it.vary.to_string());
+        let others = ["run", "seed", "status"].iter().chain(more).map(|it| (*it).to_owned());
+        factors.chain(numbers).chain(others).collect()
     }
 
     fn keys(&self, row: &Row) -> Vec<String> {
@@ -29,7 +27,8 @@ impl Results {
             self.seed_of(row).to_string(),
             row.status.word().to_owned(),
         ];
-        levels.map(|(factor, level)| factor.level_name(level)).chain(own).collect()
+        let values = self.experiment.values_in(row.run).into_iter().map(|value| value.to_string());
+        levels.map(|(factor, level)| factor.level_name(level)).chain(values).chain(own).collect()
     }
 
     pub fn runs_csv(&self) -> String {

@@ -4,7 +4,7 @@ use sandtable_model::test::Test;
 use sandtable_rehearsal::Rehearsal;
 use sandtable_runtime::AgentId;
 
-use crate::Visits;
+use crate::{Estimate, Visits};
 
 /// Why one run did not meet its expectations.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,6 +39,7 @@ pub struct Verdict {
     pub agent_ticks: u64,
     pub(crate) share: f64,
     pub(crate) at_most: Option<f64>,
+    pub(crate) has_a_margin: bool,
 }
 
 impl Miss {
@@ -75,11 +76,19 @@ impl Verdict {
             agent_ticks: 0,
             share: test.share,
             at_most: test.at_most,
+            has_a_margin: test.margin.is_some(),
         }
     }
 
     pub fn met(&self) -> usize {
         self.runs.iter().filter(|(_, miss)| miss.is_none()).count()
+    }
+
+    /// The share of its runs that met the expectations.
+    pub fn share_met(&self) -> Option<Estimate> {
+        let met: Vec<f64> =
+            self.runs.iter().map(|(_, miss)| f64::from(u8::from(miss.is_none()))).collect();
+        Estimate::of_share(&met)
     }
 
     /// 0.07 of 100 is not quite 7 in floats.
@@ -130,6 +139,9 @@ impl std::fmt::Display for Verdict {
         write!(f, "{} of {runs} runs; needs {least}", self.met())?;
         if most < runs {
             write!(f, " to {most}")?;
+        }
+        if let Some(share) = self.share_met().filter(|_| self.has_a_margin) {
+            write!(f, "; a share of {share}")?;
         }
         if let absences @ 1.. = self.count(MissKind::Absence) {
             write!(f, "; in {absences}, someone never came")?;

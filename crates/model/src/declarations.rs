@@ -47,11 +47,24 @@ pub struct Attribute {
     pub name: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub default: f64,
+    /// Its least and its greatest value, if those are not 0 and 1.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub range: Option<(f64, f64)>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub unit: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub help: String,
     /// Its earlier names, the oldest first, under which snapshots may know it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub formerly: Vec<String>,
+}
+
+impl Attribute {
+    /// Its least and greatest value. One with no range, and with a default beyond 0 to 1, takes any number.
+    pub fn bounds(&self) -> Option<[f64; 2]> {
+        let usual = (0.0..=1.0).contains(&self.default).then_some([0.0, 1.0]);
+        self.range.map(Into::into).or(usual)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

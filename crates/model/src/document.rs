@@ -135,13 +135,14 @@ impl Document {
                         .iter()
                         .any(|variant| variant.follows.is_some() || has_a_new_part(variant))
             }
-            Self::Catalog(Catalog { actions, predicates, groups, events, .. }) => {
+            Self::Catalog(Catalog { actions, predicates, groups, events, attributes, .. }) => {
                 actions.iter().any(|it| has_moved(&it.parameters) || it.had_parameters > 0)
                     || predicates.iter().any(|it| {
                         has_moved(&it.parameters)
                             || !it.formerly.is_empty()
                             || it.had_parameters > 0
                     })
+                    || attributes.iter().any(|it| it.range.is_some() || !it.unit.is_empty())
                     || !groups.is_empty()
                     || !events.is_empty()
                     || actions.iter().any(|it| !it.phrase.is_empty())
@@ -150,7 +151,7 @@ impl Document {
             Self::Scenario(Scenario { agents, tests, events, scoring, .. }) => {
                 let mut expectations = tests.iter().flat_map(|test| &test.expect);
                 expectations.any(|it| matches!(it.when, When::Within { .. }))
-                    || tests.iter().any(|it| it.maps != Maps::AsDrawn)
+                    || tests.iter().any(|it| it.maps != Maps::AsDrawn || it.margin.is_some())
                     || tests.iter().any(|it| it.first_seed.is_some() || !it.inputs.is_empty())
                     || !is_default(scoring)
                     || agents.iter().any(|it| !it.orders.is_of_format_1())
@@ -175,7 +176,8 @@ impl Document {
             }
             Self::Manifest(it) => !it.objectives.is_empty(),
             Self::Case(it) => it.steps.iter().any(|step| step.within.is_some()),
-            Self::Experiment(it) => it.factors.iter().any(|factor| !factor.labels.is_empty()),
+            Self::Experiment(it) => it.needs_format_2(),
+            Self::Population(it) => !it.parts.is_empty() || !it.correlations.is_empty(),
             _ => false,
         }
     }

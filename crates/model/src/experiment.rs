@@ -1,9 +1,15 @@
 //! An experiment: a scenario, what to vary in it, and what to measure. It is named by its file's stem.
 
+mod numbers;
+mod target;
+
 use serde::{Deserialize, Serialize};
 
 use crate::expression::{Token, TokenKind, tokens};
 use crate::is_default;
+use crate::test::Maps;
+pub use numbers::FreeNumber;
+pub use target::{Aim, Target};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -17,9 +23,20 @@ pub struct Experiment {
     #[serde(default, skip_serializing_if = "is_default")]
     pub seconds: Option<f64>,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub maps: Maps,
+    /// Whether it runs with the project's tests, and fails if it misses a target.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_a_test: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub factors: Vec<Factor>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub measures: Vec<Measure>,
+    /// The numbers that a calibration may move.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub numbers: Vec<FreeNumber>,
+    /// Whether each run has values of its own for those numbers, which together fill their ranges evenly.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub space_filling: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,6 +67,20 @@ pub enum Vary {
         population: String,
         attribute: String,
     },
+    Deviation {
+        population: String,
+        attribute: String,
+    },
+    /// The weight of one part of a mixed population.
+    Part {
+        population: String,
+        part: String,
+    },
+    /// The weight of a way out of a choice.
+    Weight {
+        behavior: String,
+        connector: String,
+    },
     Population {
         who: String,
     },
@@ -77,6 +108,11 @@ pub struct Measure {
     pub take: MeasureTiming,
     #[serde(default, skip_serializing_if = "is_default")]
     pub across: Across,
+    /// More runs are made until its interval reaches no further than this to either side.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub margin: Option<f64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub targets: Vec<Target>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -125,6 +161,13 @@ impl Factor {
         if self.has_expressions() && name != *level && !is_taken() { name } else { level.clone() }
     }
 
+    /// The position of the level that is written or shown so.
+    pub fn level_called(&self, name: &str) -> Option<usize> {
+        let is_shown_so = |index: &usize| self.level_name(*index) == name;
+        let written = self.levels.iter().position(|level| level == name);
+        written.or_else(|| (0..self.levels.len()).find(is_shown_so))
+    }
+
     /// Replaces the levels. Each that stays keeps its label, wherever it moves to.
     pub fn set_levels(&mut self, levels: Vec<String>) {
         let label =
@@ -152,6 +195,9 @@ impl Factor {
 
 impl Experiment {
     pub const MOST_RUNS: u32 = 1_000_000;
+    /// A margin makes no more runs of a combination than this.
+    pub const MOST_RUNS_FOR_A_MARGIN: u32 = 10_000;
+    pub const MOST_NUMBERS: usize = sobol_burley::NUM_DIMENSIONS as usize;
     pub const MOST_COMBINATIONS: usize = 256;
     /// The most samples of one measure over time.
     pub const MOST_SAMPLES: f64 = 1_000.0;
@@ -230,14 +276,67 @@ impl Experiment {
     }
 
     pub fn population_names_mut(&mut self) -> Vec<&mut String> {
-        fn of_factor(factor: &mut Factor) -> Vec<&mut String> {
-            match &mut factor.vary {
-                Vary::Mean { population, .. } => vec![population],
-                Vary::Population { .. } => factor.levels.iter_mut().collect(),
+        fn of_vary(vary: &mut Vary) -> Vec<&mut String> {
+            match vary {
+                Vary::Mean { population, .. } | Vary::Deviation { population, .. } => {
+                    vec![population]
+                }
+                Vary::Part { population, part } => vec![population, part],
                 _ => Vec::new(),
             }
         }
-        self.factors.iter_mut().flat_map(of_factor).collect()
+        fn of_factor(factor: &mut Factor) -> Vec<&mut String> {
+            match &mut factor.vary {
+                Vary::Population { .. } => factor.levels.iter_mut().collect(),
+                vary => of_vary(vary),
+            }
+        }
+        let of_numbers = self.numbers.iter_mut().flat_map(|number| of_vary(&mut number.vary));
+        self.factors.iter_mut().flat_map(of_factor).chain(of_numbers).collect()
+    }
+
+    /// Every target, with the position of its measure.
+    pub fn targets(&self) -> impl Iterator<Item = (usize, &Target)> {
+        let measures = self.measures.iter().enumerate();
+        measures.flat_map(|(index, measure)| measure.targets.iter().map(move |it| (index, it)))
+    }
+
+    /// Renames a factor, also in the targets that name it.
+    pub fn rename_factor(&mut self, index: usize, to: String) {
+        let old = std::mem::replace(&mut self.factors[index].name, to.clone());
+        for target in self.measures.iter_mut().flat_map(|measure| &mut measure.targets) {
+            target.at.remove(&old).map(|level| target.at.insert(to.clone(), level));
+        }
+    }
+
+    /// The experiment without what has no bearing on any one run.
+    pub fn as_it_runs(&self) -> Self {
+        let bare =
+            |measure: &Measure| Measure { margin: None, targets: Vec::new(), ..measure.clone() };
+        Self {
+            help: String::new(),
+            runs: 0,
+            is_a_test: false,
+            measures: self.measures.iter().map(bare).collect(),
+            numbers: self.filled_numbers().to_vec(),
+            ..self.clone()
+        }
+    }
+
+    pub(crate) fn needs_format_2(&self) -> bool {
+        let is_new = |factor: &Factor| {
+            !factor.labels.is_empty()
+                || matches!(
+                    factor.vary,
+                    Vary::Deviation { .. } | Vary::Part { .. } | Vary::Weight { .. }
+                )
+        };
+        self.factors.iter().any(is_new)
+            || self.measures.iter().any(|it| it.margin.is_some() || !it.targets.is_empty())
+            || self.maps != Maps::AsDrawn
+            || self.is_a_test
+            || self.space_filling
+            || !self.numbers.is_empty()
     }
 }
 

@@ -17,9 +17,31 @@ pub struct Population {
     /// An attribute that is left out keeps its default.
     #[serde(skip_serializing_if = "is_default")]
     pub attributes: Vec<Spread>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub correlations: Vec<Correlation>,
+    /// The populations that it is a mixture of. Its own attributes and descriptors override theirs.
+    #[serde(skip_serializing_if = "is_default")]
+    pub parts: Vec<Part>,
 }
 
-/// A normal distribution, before it is bounded to 0 to 1.
+/// How closely two attributes go together, between -1 and 1.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Correlation {
+    pub of: String,
+    pub with: String,
+    pub is: f64,
+}
+
+/// A member comes from a part with a chance that is in proportion to its weight.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Part {
+    pub population: String,
+    pub weight: f64,
+}
+
+/// A normal distribution, before it is bounded to the attribute's range.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Spread {

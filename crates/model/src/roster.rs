@@ -21,6 +21,9 @@ pub struct Roster {
     delimiter: u8,
 }
 
+/// The number of a row's line, and its cells.
+type NumberedRow = (usize, Vec<String>);
+
 /// A row that is not empty, with the bytes of its line.
 type Record = (Range<usize>, Vec<String>);
 
@@ -50,8 +53,7 @@ impl Roster {
 
     /// Whether a mark in a cell may as well set off thousands as decimals, as in `1,250`.
     pub fn is_ambiguous(&self, cell: &str) -> bool {
-        // Spreadsheets that write decimal commas are those that write semicolons.
-        Self::may_have_thousands(cell, if self.delimiter == b';' { '.' } else { ',' })
+        Self::may_have_thousands(cell, thousands_mark(self.delimiter))
     }
 
     /// Whether a number is written as one is whose thousands this mark sets off.
@@ -80,7 +82,7 @@ impl Roster {
                 "Give it a header row such as `name,calmness`, and save it as CSV.".into(),
             ));
         };
-        table.check(text)?;
+        table.check(text, "roster")?;
         let Table { delimiter, records: mut title, header } = table;
         let mut records = title.split_off(header).into_iter();
         let mut roster = Self::new(records.next().unwrap_or_default().1, Vec::new());
@@ -123,6 +125,30 @@ pub fn csv_of(rows: impl Iterator<Item = Vec<String>>) -> String {
 pub fn csv_rows(bytes: &[u8]) -> impl Iterator<Item = Option<Vec<String>>> {
     let records = csv::ReaderBuilder::new().has_headers(false).from_reader(bytes).into_records();
     records.map(|record| Some(record.ok()?.iter().map(str::to_owned).collect()))
+}
+
+/// The rows of a table as a spreadsheet saves it, each with its line's number. The first is the first that `is_header` takes.
+///
+/// It also gives the mark that would set off thousands in such a file.
+pub fn table_rows(
+    text: &str,
+    is_header: impl Fn(&[String]) -> bool,
+) -> Result<(Vec<NumberedRow>, char), String> {
+    let Some(table) = Table::with_header(text, is_header) else { return Ok((Vec::new(), ',')) };
+    table.check(text, "table").map_err(|Refusal(_, cause, remedy)| format!("{cause}. {remedy}"))?;
+    let (mut line, mut counted) = (1, 0);
+    let numbered = |(span, cells): Record| {
+        line += text[counted..span.start].matches('\n').count();
+        counted = span.start;
+        (line, cells)
+    };
+    let rows = table.records.into_iter().skip(table.header).map(numbered).collect();
+    Ok((rows, thousands_mark(table.delimiter)))
+}
+
+/// Spreadsheets that write decimal commas are those that write semicolons.
+fn thousands_mark(delimiter: u8) -> char {
+    if delimiter == b';' { '.' } else { ',' }
 }
 
 fn delimited(rows: impl Iterator<Item = impl AsRef<[String]>>, delimiter: u8) -> String {
@@ -177,21 +203,23 @@ fn records(text: &str, delimiter: u8) -> Vec<Record> {
     found
 }
 
-/// A roster's text, cut into rows.
+/// A table's text, cut into rows.
 pub(crate) struct Table {
     delimiter: u8,
     records: Vec<Record>,
-    /// The first row that has a cell `name`.
+    /// The position of the header among the rows.
     header: usize,
 }
 
 impl Table {
     pub fn of(text: &str) -> Option<Self> {
+        Self::with_header(text, |cells| cells.iter().any(|it| Roster::key(it) == Roster::NAME))
+    }
+
+    fn with_header(text: &str, is_header: impl Fn(&[String]) -> bool) -> Option<Self> {
         let tables = DELIMITERS.into_iter().rev().filter_map(|delimiter| {
             let records = records(text, delimiter);
-            let header = records
-                .iter()
-                .position(|(_, cells)| cells.iter().any(|it| Roster::key(it) == Roster::NAME))?;
+            let header = records.iter().position(|(_, cells)| is_header(cells))?;
             Some(Self { delimiter, records, header })
         });
         tables.max_by_key(Self::width)
@@ -201,7 +229,7 @@ impl Table {
         self.records[self.header].1.len()
     }
 
-    fn check(&self, text: &str) -> Result<(), Refusal> {
+    fn check(&self, text: &str, kind: &str) -> Result<(), Refusal> {
         let (title, rows) = self.records.split_at(self.header);
         let title_cells: usize = title.iter().map(|it| it.1.len()).sum();
         for (count, most, what) in [
@@ -214,7 +242,7 @@ impl Table {
             (title_cells + rows.len() * self.width(), ROSTER_CELLS, "cells"),
         ] {
             if count > most {
-                let cause = format!("this roster has more than {} {what}", grouped(most));
+                let cause = format!("this {kind} has more than {} {what}", grouped(most));
                 return Err(Refusal(0..0, cause, "Split it into several.".into()));
             }
         }

@@ -21,6 +21,9 @@ pub struct Test {
     /// The greatest share that may, for what should happen only now and then.
     #[serde(default, skip_serializing_if = "is_default")]
     pub at_most: Option<f64>,
+    /// More seeds are run until the interval of the share reaches no further than this to either side.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub margin: Option<f64>,
     /// How long a run lasts, in place of the scenario's own length.
     #[serde(default, skip_serializing_if = "is_default")]
     pub seconds: Option<f64>,
@@ -151,6 +154,7 @@ impl Test {
             inputs: Vec::new(),
             share: 1.0,
             at_most: None,
+            margin: None,
             seconds: None,
             maps: Maps::AsDrawn,
             changes,

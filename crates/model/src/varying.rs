@@ -2,12 +2,18 @@
 
 use crate::experiment::{Experiment, Vary};
 use crate::scenario::Numbers;
+use crate::test::{Maps, Test};
 use crate::{Globals, Population, Project, Scenario, Spread};
 
 impl Experiment {
     /// The changed project and the path of its scenario. None if that scenario is not there.
     /// A level that cannot be applied changes nothing; the checker reports it.
-    pub fn vary(&self, project: &Project, combination: usize) -> Option<(Project, String)> {
+    pub fn vary(
+        &self,
+        project: &Project,
+        combination: usize,
+        run: u32,
+    ) -> Option<(Project, String)> {
         let levels: Vec<(&Vary, &String)> = self
             .factors
             .iter()
@@ -17,16 +23,29 @@ impl Experiment {
         let (path, scenario) = project.named::<Scenario>(self.scenario_in(combination))?;
         let (mut varied, mut scenario) = (project.clone(), scenario.clone());
         scenario.seconds = self.seconds.unwrap_or(scenario.seconds);
+        for (number, value) in self.numbers.iter().zip(self.within(project).values_in(run)) {
+            number.vary.apply(&value.to_string(), &mut varied, &mut scenario);
+        }
         for (vary, level) in levels {
             vary.apply(level, &mut varied, &mut scenario);
+        }
+        if self.test_to_run().is_some() {
+            scenario.maps = self.maps;
+            scenario.tests = vec![Test { maps: self.maps, ..Test::new("As in the experiment") }];
         }
         varied.set(path, scenario);
         Some((varied, path.to_owned()))
     }
+
+    /// The test of the changed scenario as which a run is recorded. Only a test can say in a file that the map varies.
+    pub fn test_to_run(&self) -> Option<usize> {
+        (self.maps != Maps::AsDrawn).then_some(0)
+    }
 }
 
 impl Vary {
-    fn apply(&self, level: &str, project: &mut Project, scenario: &mut Scenario) -> Option<()> {
+    /// Gives a level to what it varies. None if that is not there, or the level does not suit it.
+    pub fn apply(&self, level: &str, project: &mut Project, scenario: &mut Scenario) -> Option<()> {
         let agents = scenario.agents.iter_mut();
         match self {
             Self::Scenario => {}
@@ -54,20 +73,41 @@ impl Vary {
                 );
                 project.set(&path, globals);
             }
-            Self::Mean { population, attribute } => {
+            Self::Mean { population, attribute } | Self::Deviation { population, attribute } => {
                 let (path, mut population) = project
                     .named::<Population>(population)
                     .map(|it| (it.0.to_owned(), it.1.clone()))?;
-                let mean = level.parse().ok()?;
-                match population.attributes.iter_mut().find(|it| it.name == *attribute) {
-                    Some(spread) => spread.mean = mean,
-                    None => population.attributes.push(Spread {
+                let value = level.parse().ok()?;
+                let spread = population.attributes.iter_mut().find(|it| it.name == *attribute);
+                match (self, spread) {
+                    (Self::Deviation { .. }, spread) => spread?.deviation = value,
+                    (_, Some(spread)) => spread.mean = value,
+                    (_, None) => population.attributes.push(Spread {
                         name: attribute.clone(),
-                        mean,
+                        mean: value,
                         deviation: 0.0,
                     }),
                 }
                 project.set(&path, population);
+            }
+            Self::Part { population, part } => {
+                let (path, mut population) = project
+                    .named::<Population>(population)
+                    .map(|it| (it.0.to_owned(), it.1.clone()))?;
+                population.parts.iter_mut().find(|it| it.population == *part)?.weight =
+                    level.parse().ok()?;
+                project.set(&path, population);
+            }
+            Self::Weight { behavior, connector } => {
+                let old = project.weight_of(behavior, connector)?.to_owned();
+                let (path, mut behavior) =
+                    project.behavior(behavior).map(|it| (it.0.to_owned(), it.1.clone()))?;
+                // A variant that has given the connector a weight of its own keeps that.
+                let connectors = behavior.variants.iter_mut().flat_map(|it| &mut it.connectors);
+                connectors
+                    .filter(|it| it.id.as_str() == connector && it.weight == old)
+                    .for_each(|it| level.clone_into(&mut it.weight));
+                project.set(&path, behavior);
             }
             Self::Number { name } => {
                 // Of several files, the last counts.
@@ -83,5 +123,13 @@ impl Vary {
             }
         }
         Some(())
+    }
+}
+
+impl Project {
+    /// A connector's weight, in the first variant where it has one.
+    pub fn weight_of(&self, behavior: &str, connector: &str) -> Option<&str> {
+        let mut all = self.behavior(behavior)?.1.variants.iter().flat_map(|it| &it.connectors);
+        Some(&all.find(|it| it.id.as_str() == connector && !it.weight.is_empty())?.weight)
     }
 }

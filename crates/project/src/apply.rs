@@ -163,6 +163,7 @@ impl<'a> Draft<'a> {
             Edit::SetExperiment { path, experiment } => {
                 self.set_numeric(&path, experiment, "experiment")
             }
+            Edit::ApplyValues { experiment, values } => self.apply_values(&experiment, &values),
             Edit::NewExperiment { name, experiment } => self.new_experiment(&name, experiment),
             Edit::RenameExperiment { path, to } => {
                 self.rename_file::<Experiment>(&path, "experiment", &to)

@@ -211,6 +211,11 @@ pub enum Edit {
         name: String,
         files: Vec<(String, Option<File>)>,
     },
+    /// Gives the numbers of the experiment at a path the values that a calibration has found.
+    ApplyValues {
+        experiment: String,
+        values: Vec<(sandtable_model::experiment::Vary, f64)>,
+    },
     /// What was typed into a field makes no edit, for this reason.
     Refused(Refusal),
     /// Replacements of whole documents or of texts, as one step of this name.

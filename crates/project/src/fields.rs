@@ -79,6 +79,18 @@ pub(crate) fn visit_fields(path: &str, document: &mut Document, visit: &mut dyn 
         Document::Population(population) => {
             walk.prose(file.field("help"), &mut population.help);
             walk.map(&file, "descriptors", &mut population.descriptors, of_descriptor);
+            for (place, it) in file.items("correlations", &mut population.correlations) {
+                for (field, name) in [("of", &mut it.of), ("with", &mut it.with)] {
+                    walk.field(
+                        place.field(field),
+                        Purpose::Names(Symbol::Global(name.clone())),
+                        name,
+                    );
+                }
+            }
+            for (place, part) in file.items("parts", &mut population.parts) {
+                walk.label(place.field("population"), &mut part.population);
+            }
             for (place, it) in file.items("attributes", &mut population.attributes) {
                 walk.field(
                     place.field("name"),

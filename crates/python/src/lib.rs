@@ -1,6 +1,8 @@
 //! The native part of the `sandtable` Python package, whose own sources are in `python/`.
 
+mod calibration;
 mod host;
+mod hosted;
 mod project;
 mod runtime;
 mod values;
@@ -15,6 +17,8 @@ fn raised(fault: sandtable_runtime::Fault) -> PyErr {
 
 #[pymodule]
 mod _native {
+    #[pymodule_export]
+    use super::calibration::Calibration;
     #[pymodule_export]
     use super::project::{Project, Results, Store};
     #[pymodule_export]

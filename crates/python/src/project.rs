@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Mutex;
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use pyo3::exceptions::PyUserWarning;
 use pyo3::prelude::*;
@@ -16,18 +16,19 @@ use sandtable_model::experiment::Experiment;
 use sandtable_model::{self as model, DiskError, DocumentKind, Problem, Scenario, did_you_mean};
 
 use crate::Fault;
+use crate::hosted::{HostedWorlds, Hosting};
 use crate::runtime::Library;
 
 const SIGNALS_EVERY: Duration = Duration::from_millis(20);
 
 #[pyclass(frozen, module = "sandtable._native")]
 pub struct Project {
-    project: model::Project,
-    compiled: Compiled,
+    pub project: model::Project,
+    pub compiled: Compiled,
 }
 
 #[pyclass(module = "sandtable._native")]
-pub struct Results(lab::Results);
+pub struct Results(pub lab::Results);
 
 /// The file that keeps an experiment's runs.
 #[pyclass(module = "sandtable._native")]
@@ -36,15 +37,18 @@ pub struct Store(lab::Store);
 /// Ticks, seconds, state hash, outcome, the story's lines, and the errors that stopped agents.
 type Run = (u64, f64, String, Option<String>, Vec<(f64, String, String)>, Vec<String>);
 
+/// A target's name, its distance with the interval, its tolerance, and whether it is met.
+type Score = (String, Option<f64>, Option<(f64, f64)>, f64, bool);
+
 fn told(problem: &Problem) -> String {
     format!("{}: {}. {}", problem.place.file, problem.cause, problem.remedy)
 }
 
-fn refused(problems: Vec<Problem>) -> PyErr {
+pub fn refused(problems: Vec<Problem>) -> PyErr {
     Fault::new_err(problems.iter().map(told).collect::<Vec<_>>().join("\n"))
 }
 
-fn unwritten(error: DiskError) -> PyErr {
+pub fn unwritten(error: DiskError) -> PyErr {
     Fault::new_err(error.offering("force=True"))
 }
 
@@ -61,6 +65,10 @@ impl Project {
             let message = CString::new(told(problem).replace('\0', " "))?;
             PyErr::warn(py, &py.get_type::<PyUserWarning>(), &message, STACK_LEVEL)
         })
+    }
+
+    pub fn experiment_path(&self, name: &str) -> PyResult<&str> {
+        Ok(self.named::<Experiment>("experiment", name)?.0)
     }
 
     fn names<T: DocumentKind + 'static>(&self) -> Vec<&str> {
@@ -130,14 +138,26 @@ impl Project {
         let (path, scenario) = self.named::<Scenario>("scenario", name)?;
         let scenario =
             Scenario { seconds: seconds.unwrap_or(scenario.seconds), ..scenario.clone() };
-        let mut run = sandtable_worlds::FACTORY
-            .start_scenario(&self.project, &self.compiled, path, &scenario, seed)
-            .map_err(refused)?;
+        let start = || {
+            sandtable_worlds::FACTORY.start_scenario(
+                &self.project,
+                &self.compiled,
+                path,
+                &scenario,
+                seed,
+            )
+        };
+        let mut run = py.detach(start).map_err(refused)?;
         self.warn_of(py, &Inputs::behaviors(&self.project).with_scenario(name))?;
         let mut story = Vec::new();
         while !run.is_over() {
             py.check_signals()?;
-            story.extend(run.tick().into_iter().map(|it| (it.seconds, it.agent, it.text)));
+            py.detach(|| {
+                let began = Instant::now();
+                while !run.is_over() && began.elapsed() < SIGNALS_EVERY {
+                    story.extend(run.tick().into_iter().map(|it| (it.seconds, it.agent, it.text)));
+                }
+            });
         }
         let errors = run.stops.iter().map(|it| format!("{}: {}", it.agent, it.fault)).collect();
         let hash = run.state_hash_text();
@@ -158,7 +178,7 @@ impl Project {
                 Experiment::MOST_RUNS
             )));
         }
-        let (path, _) = self.named::<Experiment>("experiment", name)?;
+        let path = self.experiment_path(name)?;
         let plan =
             lab::Results::plan(&self.project, &self.compiled, path, seed, runs).map_err(refused)?;
         self.warn_of(py, &Inputs::behaviors(&self.project).with_experiment(name))?;
@@ -166,7 +186,8 @@ impl Project {
     }
 
     /// Makes some of a plan's runs, counted through all its combinations. Ctrl+C stops it, and the store keeps the finished ones.
-    #[pyo3(signature = (plan, first, end, jobs, store = None))]
+    #[pyo3(signature = (plan, first, end, jobs, host, store = None))]
+    #[expect(clippy::too_many_arguments, reason = "they are Python's arguments")]
     fn run_part(
         &self,
         py: Python,
@@ -174,6 +195,7 @@ impl Project {
         first: u64,
         end: u64,
         jobs: Option<NonZeroUsize>,
+        host: Option<Py<PyAny>>,
         mut store: Option<PyRefMut<Store>>,
     ) -> PyResult<Results> {
         if jobs.is_some_and(|it| it.get() > Batch::MOST_JOBS as usize) {
@@ -185,26 +207,28 @@ impl Project {
                 "this worker compiles the project otherwise; give all the same version of sandtable",
             ));
         }
-        let (results, batch, waiting) =
-            (Mutex::new(plan.0.clone()), Batch::new(jobs), thread::current());
+        let (results, hosting, waiting) =
+            (Mutex::new(plan.0.clone()), Hosting::new(host, Batch::new(jobs)), thread::current());
         let so_far = || results.lock().unwrap_or_else(|it| it.into_inner()).clone();
         let ran = thread::scope(|scope| {
             let worker = scope.spawn(|| {
                 lab::run_part(
-                    sandtable_worlds::FACTORY,
+                    HostedWorlds(&hosting),
                     &self.project,
                     &results,
                     first..end,
-                    &batch,
+                    &hosting.batch,
                 );
                 waiting.unpark();
             });
+            // It waits even after Ctrl+C, since a host needs the GIL to end its run.
+            let mut signal = Ok(());
             while !worker.is_finished() {
                 py.detach(|| thread::park_timeout(SIGNALS_EVERY));
-                py.check_signals().inspect_err(|_| batch.cancel())?;
+                signal = signal.and(py.check_signals().inspect_err(|_| hosting.batch.cancel()));
                 store.iter_mut().for_each(|store| store.0.save_if_due(so_far));
             }
-            PyResult::Ok(())
+            signal.and(hosting.check())
         });
         let results = Results(so_far());
         store.map_or(Ok(()), |mut store| store.save(&results))?;
@@ -259,8 +283,30 @@ impl Results {
         Self(self.0.joined(parts.iter().map(|it| &it.0)))
     }
 
-    fn factor_count(&self) -> usize {
-        self.0.experiment.factors.len()
+    fn plan_more(&mut self) -> bool {
+        self.0.plan_more()
+    }
+
+    fn without_runs(&self) -> Self {
+        Self(self.0.without_runs())
+    }
+
+    /// How many columns of its table are factors, and how many are numbers of a space-filling design.
+    fn key_counts(&self) -> (usize, usize) {
+        (self.0.experiment.factors.len(), self.0.experiment.filled_numbers().len())
+    }
+
+    fn scores(&self) -> Vec<Score> {
+        let of = |it: lab::targets::Score| {
+            (
+                it.title.clone(),
+                it.distance.map(|it| it.mean),
+                it.distance.and_then(|it| it.interval).map(Into::into),
+                it.target.tolerance,
+                it.is_met(),
+            )
+        };
+        self.0.scores().into_iter().map(of).collect()
     }
 
     fn table(&self) -> lab::Table {

@@ -90,6 +90,9 @@ struct Population {
     name: String,
     spreads: Vec<Spread>,
     descriptors: Vec<(String, SavedValue)>,
+    /// The names of the populations that it is a mixture of, with their weights.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    parts: Vec<(String, f64)>,
 }
 
 #[derive(Serialize, Deserialize)]

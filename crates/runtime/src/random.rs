@@ -8,6 +8,7 @@ pub(crate) enum Purpose {
     Rate = 3,
     Attribute = 4,
     Choice = 5,
+    Part = 6,
 }
 
 /// A number from 0 up to but not including 1. `docs/expressions.md` specifies this for ports.

@@ -4,6 +4,7 @@ mod choices;
 mod coverage;
 mod design;
 mod plot;
+mod ranking;
 mod runs;
 mod views;
 
@@ -18,11 +19,12 @@ use crate::ui::shared::rows;
 use crate::ui::shared::view::Subject;
 use crate::ui::widgets::{self, Help};
 
-const TABS: [(Tab, &str, &str); 6] = [
+const TABS: [(Tab, &str, &str); 7] = [
     (Tab::Summary, "Summary", "Each measure, for each combination"),
     (Tab::ByFactor, "By factor", "How a measure changes with one factor"),
     (Tab::Histogram, "Histogram", "How a measure is spread over the runs"),
     (Tab::Difference, "Difference", "Two combinations compared"),
+    (Tab::Ranking, "What matters", "Which of the numbers move a measure"),
     (Tab::Runs, "Runs", "Every run, to open and watch"),
     (Tab::Coverage, "Coverage", "What the agents never did"),
 ];
@@ -40,7 +42,12 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         );
     };
     if cx.states.get_mut::<Choices>().experiment != path {
-        let tab = if experiment.factors.is_empty() { Tab::Histogram } else { Tab::ByFactor };
+        let tab = match experiment.factors.is_empty() {
+            _ if experiment.space_filling => Tab::Ranking,
+            _ if experiment.targets().next().is_some() => Tab::Summary,
+            true => Tab::Histogram,
+            false => Tab::ByFactor,
+        };
         *cx.states.get_mut() = Choices { experiment: path.to_owned(), tab, ..Choices::default() };
     }
     widgets::bar(ui, "experiment", |ui| controls(cx, ui, (name, path, experiment)));
@@ -69,6 +76,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         Tab::ByFactor => views::by_factor(cx, ui, &results),
         Tab::Histogram => views::histogram(cx, ui, &results),
         Tab::Difference => views::difference(cx, ui, &results),
+        Tab::Ranking => ranking::show(cx, ui, &results, (path, experiment)),
         Tab::Runs => runs::show(cx, ui, &results, path),
         Tab::Coverage => coverage::show(cx, ui, &results, path),
     }

@@ -6,22 +6,34 @@ use sandtable_project::Edit;
 
 use super::context::{Cx, Dialog, Request};
 
-/// The dialog for a new experiment, which begins with the scenario that is running.
-pub fn new_experiment(cx: &Cx) -> Request {
+/// An experiment on the scenario that is running, which measures nothing yet.
+pub fn blank_experiment(cx: &Cx) -> Experiment {
     let running = cx
         .session
         .project()
         .by_stem::<Scenario>()
         .find(|it| Some(it.1) == cx.run.choice.scenario.as_deref());
-    let who = running.and_then(|it| it.2.addressees().first().copied());
-    let experiment = Experiment {
+    Experiment {
         scenario: running.map(|it| it.0.to_owned()).unwrap_or_default(),
         runs: FIRST_RUNS,
+        ..Experiment::default()
+    }
+}
+
+/// The dialog for a new experiment.
+pub fn new_experiment(cx: &Cx) -> Request {
+    let blank = blank_experiment(cx);
+    let who = cx
+        .session
+        .project()
+        .named::<Scenario>(&blank.scenario)
+        .and_then(|it| it.1.addressees().first().copied());
+    let experiment = Experiment {
         measures: who
             .map(|who| first_measure(cx, &first_text(cx, ["health", "finished"]), who))
             .into_iter()
             .collect(),
-        ..Experiment::default()
+        ..blank
     };
     let make = move |name: &str| Edit::NewExperiment {
         name: name.to_owned(),

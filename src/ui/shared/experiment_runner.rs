@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Duration;
 
-use sandtable_lab::{EXTENSION, Results, Store, Visits, fingerprint};
+use sandtable_lab::{Calibration, EXTENSION, Results, Store, Visits, fingerprint};
 use sandtable_model::experiment::Experiment;
 use sandtable_model::{DiskError, PRIVATE_FOLDER, private_folder};
 use sandtable_project::Session;
 
+use super::calibration_runner::CalibrationRunner;
 use crate::experimenting::{Job, read_results};
 
 const REFRESH: Duration = Duration::from_millis(300);
@@ -19,6 +20,7 @@ pub struct ExperimentRunner {
     chosen: String,
     pub first_seed: u64,
     pub coverage: Coverage,
+    pub calibration: CalibrationRunner,
     home: Option<Home>,
     /// Each experiment's results, by its path. An entry is none once it is known that no file has any.
     known: BTreeMap<String, Option<Rc<Results>>>,
@@ -49,6 +51,7 @@ impl Default for ExperimentRunner {
             chosen: String::new(),
             first_seed: 1,
             coverage: Coverage::default(),
+            calibration: CalibrationRunner::default(),
             home: None,
             known: BTreeMap::new(),
             job: None,
@@ -79,11 +82,16 @@ impl Home {
         }
     }
 
-    fn store(&self, name: &str) -> Result<Store, DiskError> {
+    /// As `file_of`, once a project's private folder is there.
+    fn file_to_write(&self, name: &str) -> Result<PathBuf, DiskError> {
         if let Self::Project(folder) = self {
             private_folder(folder).map_err(|error| DiskError::writing(folder, &error))?;
         }
-        Store::open(&self.file_of(name), false)
+        Ok(self.file_of(name))
+    }
+
+    fn store(&self, name: &str) -> Result<Store, DiskError> {
+        Store::open(&self.file_to_write(name)?, false)
     }
 }
 
@@ -117,6 +125,11 @@ impl ExperimentRunner {
                 stored.filter(is_this_projects).or_else(|| self.inherit(session, found.0, found.2));
             self.keep(stored);
         }
+        let results = self.known.get_mut(found.1).and_then(Option::as_mut);
+        results
+            .filter(|it| it.lags_behind(found.2))
+            .into_iter()
+            .for_each(|it| Rc::make_mut(it).follow_targets(found.2));
         Some(found)
     }
 
@@ -208,6 +221,19 @@ impl ExperimentRunner {
     /// Ends the job, and waits until its runs are in their file.
     pub fn stop(&mut self) {
         self.job = None;
+        self.calibration.stop();
+    }
+
+    pub fn calibrate(&mut self, session: &Session) {
+        let file = |name: &str| {
+            self.home
+                .as_ref()
+                .map(|home| Ok(home.file_to_write(name)?.with_extension(Calibration::EXTENSION)))
+                .transpose()
+        };
+        let started = self.calibration.start(session, &self.chosen, self.first_seed, file);
+        self.trouble =
+            started.err().map(|reason| format!("The calibration cannot start: {reason}"));
     }
 
     pub fn cancel(&self) {
@@ -226,6 +252,7 @@ impl ExperimentRunner {
         self.home = home;
         self.has_moved |= has_moved && self.job.is_some();
         self.follow_job(ctx);
+        self.trouble = self.calibration.poll(ctx).or(self.trouble.take());
         // A job goes on writing to the file that it began with.
         if has_moved || (self.job.is_none() && std::mem::take(&mut self.has_moved)) {
             let all: Vec<Rc<Results>> = self.known.values().flatten().cloned().collect();

@@ -21,6 +21,8 @@ pub enum FileRequest {
     SaveIn(PathBuf),
     OpenTrace(PathBuf),
     OpenResults(PathBuf),
+    /// Adds the targets of a CSV file to the chosen experiment.
+    ReadTargets(PathBuf),
     /// Shows the scores of the recordings in a folder.
     CompareRecordings(PathBuf),
     /// Writes to the path that a picker gave, and asks before replacing a file.
@@ -118,6 +120,7 @@ pub enum Purpose {
     OpenRecording,
     OpenTrace,
     OpenResults,
+    Targets,
     Class,
     Write(OutputFile),
 }

@@ -10,6 +10,7 @@ pub struct Pane(pub &'static str);
 /// Only a panel that other code refers to needs a constant.
 impl Pane {
     pub const BREAKPOINTS: Self = Self("Breakpoints");
+    pub const CALIBRATION: Self = Self("Calibration");
     pub const CASES: Self = Self("Cases");
     pub const CATALOG: Self = Self("Catalog");
     pub const AGENTS: Self = Self("Agents");

@@ -67,6 +67,7 @@ impl Purpose {
                 Wanted::File("Catalog", &[sandtable_exchange::game_catalog::EXTENSION])
             }
             Self::OpenResults => Wanted::File("Results", &[sandtable_lab::EXTENSION]),
+            Self::Targets => Wanted::File("Table", &["csv", "tsv", "txt"]),
             Self::Write(product) => product.extension().map_or(Wanted::Folder, Wanted::NewFile),
             Self::Open | Self::SaveAs | Self::BringIn | Self::Class => Wanted::Folder,
         }
@@ -85,6 +86,7 @@ impl Purpose {
             Self::OpenRecording => "Open a recording",
             Self::OpenTrace => "Open a trace that your game has written",
             Self::Write(OutputFile::Recording) => "Save the recording",
+            Self::Targets => "Choose a table of targets",
             Self::Class => "Choose the folder of the recordings",
             Self::Write(OutputFile::Lesson) => "Save the lesson",
             Self::Write(OutputFile::Review) => "Save the review",
@@ -108,6 +110,7 @@ impl Purpose {
             Self::BringIn => FileRequest::BringFrom(path),
             Self::GameCatalog => FileRequest::OfferCatalog(path),
             Self::Picture => FileRequest::TracePicture(path),
+            Self::Targets => FileRequest::ReadTargets(path),
             Self::Heights => FileRequest::LoadHeights(path),
             Self::OpenRecording => FileRequest::Leave(Destination::Recording(path)),
             // A flight recording brings its own project, which takes the place of the open one.

@@ -113,11 +113,13 @@ impl Declarer<'_> {
                 )
             });
         }
+        let unit = self.symbols.attribute(global).map_or("", |attribute| &attribute.unit);
+        let cell = cell.strip_suffix(unit).unwrap_or(cell).trim_end();
         let number = model::Roster::number(cell).ok_or((
             "is not a number",
             "Write one such as 0.7 or 70%, or leave the cell empty.".into(),
         ))?;
-        let is_a_share = |it: f64| (0.0..=1.0).contains(&it);
+        let [least, most] = self.symbols.bounds_of(global).unwrap_or([f64::MIN, f64::MAX]);
         let has_own_scale = !self.symbols.is_from_0_to_1(global);
         if has_own_scale && roster.is_ambiguous(cell) {
             let whole = cell.replace([',', '.'], "");
@@ -125,8 +127,13 @@ impl Declarer<'_> {
                 "can be read in two ways",
                 format!("Write {whole} for thousands, or {cell}0 for decimals.").into(),
             ))
-        } else if has_own_scale || is_a_share(number) {
+        } else if (least..=most).contains(&number) {
             Ok(number.into())
+        } else if has_own_scale {
+            Err((
+                "is beyond the attribute's range",
+                format!("Give a number from {least} to {most}.").into(),
+            ))
         } else {
             Err(("is not from 0 to 1", "Write 70% as 0.7, or with its percent sign.".into()))
         }

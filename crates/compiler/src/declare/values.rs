@@ -63,7 +63,12 @@ impl<'a> Declarer<'a> {
                     let slot = self.symbols.code.globals.add(name, true, Type::Float, first);
                     self.symbols.values.insert(name.clone(), Named::Variable(slot));
                     self.symbols.attributes.push(name.clone());
-                    self.symbols.declared_attributes.push(attribute.clone());
+                    let problem = place.and_then(|place| problem_of_range(attribute, &place));
+                    let range = attribute.range.filter(|_| problem.is_none());
+                    self.symbols
+                        .declared_attributes
+                        .push(sandtable_model::Attribute { range, ..attribute.clone() });
+                    self.problems.extend(problem);
                 }
             }
         }
@@ -120,4 +125,24 @@ fn needs(variable: &Variable) -> Vec<String> {
         value.visit(&mut |part| names.extend(part.as_name().map(str::to_owned)));
     }
     names
+}
+
+fn problem_of_range(attribute: &sandtable_model::Attribute, place: &Place) -> Option<Problem> {
+    let (name, (least, most)) = (&attribute.name, attribute.range?);
+    let (field, cause, remedy) = if !(least < most && (most - least).is_finite()) {
+        (
+            "range",
+            format!("the range of `{name}` must go from a lesser number to a greater"),
+            "Give one such as 18 to 65.",
+        )
+    } else if !(least..=most).contains(&attribute.default) {
+        (
+            "default",
+            format!("the default of `{name}` is not from {least} to {most}"),
+            "Change the default, or the range.",
+        )
+    } else {
+        return None;
+    };
+    Some(Problem::error("range", place.field(field), cause, remedy))
 }

@@ -9,10 +9,22 @@ impl Symbols {
         &self.rosters
     }
 
-    /// Whether this is an attribute that goes from 0 to 1. One whose default lies beyond that has a scale of its own.
+    pub fn attribute(&self, name: &str) -> Option<&model::Attribute> {
+        self.declared_attributes().iter().find(|it| it.name == name)
+    }
+
+    /// The least and the greatest value of an attribute, if it has such.
+    pub fn bounds_of(&self, name: &str) -> Option<[f64; 2]> {
+        self.attribute(name)?.bounds()
+    }
+
+    /// A population needs bounds, so it takes 0 to 1 for an attribute that has none.
+    pub fn bounds_in_a_population(&self, name: &str) -> [f64; 2] {
+        self.bounds_of(name).unwrap_or([0.0, 1.0])
+    }
+
     pub fn is_from_0_to_1(&self, name: &str) -> bool {
-        let mut attributes = self.declared_attributes().iter();
-        attributes.any(|it| it.name == name && (0.0..=1.0).contains(&it.default))
+        self.bounds_of(name) == Some([0.0, 1.0])
     }
 
     /// What a roster may have columns for: the attributes, and then the categories' variables.

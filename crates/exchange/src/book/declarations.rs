@@ -14,7 +14,14 @@ impl Book<'_> {
         let attributes = self.compiled.symbols.declared_attributes().iter().map(|it| {
             [
                 Kind::Variable.target(&it.name, &it.name),
-                it.default.to_string().render(),
+                match it.range {
+                    Some((least, most)) => {
+                        format!("{} {}, from {least} to {most}", it.default, it.unit)
+                            .replace(" ,", ",")
+                    }
+                    None => format!("{} {}", it.default, it.unit).trim_end().to_owned(),
+                }
+                .render(),
                 it.help.render(),
             ]
         });
@@ -103,6 +110,18 @@ impl Book<'_> {
             });
             self.text.push(table(["Attribute", "Mean", "Deviation"], rows.collect()));
             self.text.extend(population.descriptors.iter().map(|it| fact(it.0, it.1)));
+            for it in &population.correlations {
+                self.text.push(fact(
+                    &format!("Correlation of {} with {}", it.of, it.with),
+                    it.is.to_string(),
+                ));
+            }
+            for part in &population.parts {
+                self.text.push(fact(
+                    &format!("Weight of {} in the mixture", part.population),
+                    part.weight.to_string(),
+                ));
+            }
         }
     }
 

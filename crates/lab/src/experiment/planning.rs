@@ -12,7 +12,7 @@ pub fn fingerprint(project: &Project, compiled: &Compiled, experiment: &Experime
     let mut hasher = xxhash_rust::xxh3::Xxh3::new();
     let mut add = |it: &dyn std::fmt::Debug| hasher.update(format!("{it:?}").as_bytes());
     add(&(env!("CARGO_PKG_VERSION"), compiled.program.code()));
-    add(&Experiment { help: String::new(), runs: 0, ..experiment.clone() });
+    add(&experiment.within(project).as_it_runs());
     for (_, scenario) in
         experiment.scenarios().iter().filter_map(|it| project.named::<Scenario>(it))
     {
@@ -34,7 +34,12 @@ pub fn fingerprint(project: &Project, compiled: &Compiled, experiment: &Experime
         add(&(&constant.name, &constant.type_name, &constant.value));
     }
     // The code has the constants worked in, so it does not show all that another level of one would change.
-    if experiment.factors.iter().any(|factor| matches!(factor.vary, Vary::Constant { .. })) {
+    let mut varied = experiment
+        .factors
+        .iter()
+        .map(|it| &it.vary)
+        .chain(experiment.filled_numbers().iter().map(|it| &it.vary));
+    if varied.any(|vary| matches!(vary, Vary::Constant { .. })) {
         let documents = project.files().filter_map(|(_, file)| file.document());
         documents.filter_map(source_of_code).for_each(|source| add(&source));
     }
@@ -91,11 +96,15 @@ impl Results {
             project: project.manifest().map(|it| it.name.clone()).unwrap_or_default(),
             fingerprint: fingerprint(project, compiled, experiment),
             name: name.to_owned(),
-            experiment: Experiment { runs: runs.unwrap_or(experiment.runs), ..experiment.clone() },
+            experiment: Experiment {
+                runs: runs.unwrap_or(experiment.runs),
+                ..experiment.within(project)
+            },
             first_seed,
             longest_s,
             columns,
             rows: Vec::new(),
+            charts: crate::coverage::charts_of(project),
             surplus: Default::default(),
             traces: vec![Visits::default(); experiment.combinations()],
         })

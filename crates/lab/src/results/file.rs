@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Results, Row};
 
 pub const EXTENSION: &str = "sandlab";
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 
 #[derive(Serialize, Deserialize)]
 struct Envelope<T> {
@@ -23,20 +23,28 @@ impl Results {
         Self::refuse_if_newer(text)?;
         let Envelope::<Self> { results, .. } =
             serde_json::from_str(text).map_err(|it| damaged(&it))?;
-        let (experiment, columns) = (&results.experiment, &results.columns);
+        if results.is_sound() {
+            Ok(results)
+        } else {
+            Err(damaged(&"its parts do not fit together"))
+        }
+    }
+
+    pub(crate) fn is_sound(&self) -> bool {
+        let (experiment, columns) = (&self.experiment, &self.columns);
         let fits = |row: &Row| {
-            row.combination < results.traces.len()
+            row.combination < self.traces.len()
                 && row.run < experiment.runs
                 && [0, columns.len()].contains(&row.values.len())
         };
-        let is_sound = experiment.runs <= Experiment::MOST_RUNS
-            && results.traces.len() <= Experiment::MOST_COMBINATIONS
-            && results.traces.len() == experiment.combinations()
-            && !results.traces.is_empty()
+        (1..=Experiment::MOST_RUNS).contains(&experiment.runs)
+            && experiment.numbers.iter().all(|number| number.from <= number.to)
+            && self.traces.len() <= Experiment::MOST_COMBINATIONS
+            && self.traces.len() == experiment.combinations()
+            && !self.traces.is_empty()
             && columns.iter().all(|it| it.measure < experiment.measures.len())
-            && results.rows.iter().all(fits)
-            && results.rows.is_sorted_by(|a, b| (a.combination, a.run) < (b.combination, b.run));
-        if is_sound { Ok(results) } else { Err(damaged(&"its parts do not fit together")) }
+            && self.rows.iter().all(fits)
+            && self.rows.is_sorted_by(|a, b| (a.combination, a.run) < (b.combination, b.run))
     }
 
     /// A newer file may hold anything, so only its version is read.

@@ -39,6 +39,13 @@ impl Results {
         self.rows.len()
     }
 
+    /// Asks for more runs of each combination, and takes those from the surplus that it has.
+    pub(super) fn ask_for(&mut self, runs: u32) {
+        self.experiment.runs = runs;
+        self.rows.extend(self.surplus.rows.extract_if(.., |row| row.run < runs));
+        self.rows.sort_by_key(|row| (row.combination, row.run));
+    }
+
     /// The results with the surplus among their rows.
     pub(super) fn whole(&self) -> Cow<'_, Self> {
         if self.surplus.rows.is_empty() {
@@ -62,10 +69,16 @@ impl Results {
 
     /// The runs that it lacks, counted through all combinations, in parts of at most this many.
     pub fn missing(&self, most: u64) -> Vec<Range<u64>> {
-        let runs = u64::from(self.experiment.runs);
-        let is_missing = |nth: &u64| self.row((nth / runs) as usize, (nth % runs) as u32).is_none();
+        self.missing_among(0..self.planned() as u64, most)
+    }
+
+    pub(crate) fn missing_among(
+        &self,
+        all: impl Iterator<Item = u64>,
+        most: u64,
+    ) -> Vec<Range<u64>> {
         let mut parts: Vec<Range<u64>> = Vec::new();
-        for nth in (0..self.planned() as u64).filter(is_missing) {
+        for nth in all.filter(|nth| self.lacks(*nth)) {
             match parts.last_mut() {
                 Some(part) if part.end == nth && nth - part.start < most => part.end += 1,
                 _ => parts.push(nth..nth + 1),

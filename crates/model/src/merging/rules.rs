@@ -23,6 +23,9 @@ pub(super) fn is_atomic(field: &str) -> bool {
             | "levels"
             | "labels"
             | "title"
+            | "is"
+            | "range"
+            | "vary"
     )
 }
 

@@ -15,8 +15,13 @@ const MOST_DESCRIPTOR_DEPTH: usize = 20;
 
 impl Draft<'_> {
     pub(super) fn set_catalog(&mut self, path: &str, catalog: Catalog) -> Outcome {
-        if let Some(attribute) = catalog.attributes.iter().find(|it| !it.default.is_finite()) {
-            let cause = format!("The default of `{}` is not a usable number.", attribute.name);
+        let is_usable = |it: &sandtable_model::Attribute| {
+            it.default.is_finite()
+                && it.range.is_none_or(|(least, most)| (most - least).is_finite())
+        };
+        if let Some(attribute) = catalog.attributes.iter().find(|it| !is_usable(it)) {
+            let cause =
+                format!("The default or the range of `{}` is not a usable number.", attribute.name);
             return Err(Refusal::new(cause, "Give it an ordinary one."));
         }
         if let Some(event) =

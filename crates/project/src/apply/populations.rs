@@ -20,6 +20,9 @@ impl Draft<'_> {
 
     pub(super) fn rename_population(&mut self, path: &str, to: &str) -> Outcome {
         self.rename_in::<Population, _>(path, to, Experiment::population_names_mut);
+        self.rename_in::<Population, Population>(path, to, |mixture| {
+            mixture.parts.iter_mut().map(|part| &mut part.population).collect()
+        });
         self.rename_in::<Population, Scenario>(path, to, |scenario| {
             let changes = scenario
                 .tests

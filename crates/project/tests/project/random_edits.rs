@@ -199,7 +199,7 @@ impl Dice {
             17 => {
                 let default = self.one_of(&[0.1, -1e300, f64::INFINITY])?;
                 let attributes =
-                    vec![Attribute { name, default, help: self.text(), formerly: Vec::new() }];
+                    vec![Attribute { name, default, help: self.text(), ..Attribute::default() }];
                 let catalog = Catalog { attributes, ..Catalog::default() };
                 Edit::SetCatalog { path: session.home::<Catalog>(), catalog }
             }

@@ -3,7 +3,7 @@
 from ._catalog import in_catalog, write_catalog
 from ._host import Host, TypedHost
 from ._native import Library, Runtime
-from ._project import Line, Project, Results, Run
+from ._project import Line, Project, Results, Run, Score
 from ._values import Agent, Choice, Enum, Fault, Handle, Loss, LossWarning, Progress, Value, Vector
 
 __all__ = [
@@ -22,6 +22,7 @@ __all__ = [
     "Results",
     "Run",
     "Runtime",
+    "Score",
     "TypedHost",
     "Value",
     "Vector",

@@ -1,12 +1,14 @@
-"""Spreads an experiment over a Dask cluster. Its workers need this package, but not the project's files."""
+"""Spreads runs over a Dask cluster. Its workers need this package, but not the project's files."""
 
 import math
 import pickle
+from collections.abc import Callable, Generator
 
 from dask.delayed import delayed
 from distributed import Client, as_completed
 
 from . import _native
+from ._host import Host
 
 # Each task compiles the project, and a worker that is lost takes its finished tasks with it.
 MOST_TASKS = 256
@@ -16,28 +18,22 @@ def spread(
     client: Client,
     project: _native.Project,
     plan: _native.Results,
-    begun: _native.Results,
-    store: _native.Store | None,
-) -> _native.Results:
-    """Makes the runs that `begun` lacks. The workers get the plan, which has none."""
-    parts = begun.missing(math.ceil(plan.planned() / MOST_TASKS))
+    missing: Callable[[int], list[tuple[int, int]]],
+    host: Callable[[int], Host] | None,
+) -> Generator[_native.Results, None, None]:
+    """Gives the runs of a plan that are missing, a part at a time as they are made."""
+    parts = missing(math.ceil(plan.planned() / MOST_TASKS))
     # A task of the graph, and not scattered: the scheduler can then give it out again when a worker is lost.
-    job = delayed(pickle.dumps((project, plan)))
-    futures = client.compute([delayed(_run_part)(job, first, end) for first, end in parts])
-    results = begun
+    job = delayed(pickle.dumps((project, plan.without_runs())))
+    futures = client.compute([delayed(_run_part)(job, first, end, host) for first, end in parts])
     try:
         for future in as_completed(futures, loop=client.loop):
-            results = results.joined([future.result()])
-            if store is not None:
-                store.save_if_due(results)
-        return results
+            yield future.result()
     finally:
-        if store is not None:
-            store.save(results)
         client.cancel(futures)
 
 
-def _run_part(job: bytes, first: int, end: int) -> _native.Results:
+def _run_part(job: bytes, first: int, end: int, host: Callable[[int], Host] | None) -> _native.Results:
     project, plan = pickle.loads(job)
-    part: _native.Results = project.run_part(plan, first, end, 1)
+    part: _native.Results = project.run_part(plan, first, end, 1, host)
     return part

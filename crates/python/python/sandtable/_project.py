@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
+import json
 import math
 import os
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _native
+from ._host import Host
 
 if TYPE_CHECKING:
     from distributed import Client
+
+# A calibration that is interrupted loses no more runs than this on each thread.
+RUNS_PER_THREAD = 32
 
 
 class Line(NamedTuple):
@@ -33,6 +40,16 @@ class Run:
     errors: list[str]
 
 
+class Score(NamedTuple):
+    """How far the runs are from one target. There is no distance if no run has a value."""
+
+    name: str
+    distance: float | None
+    interval: tuple[float, float] | None
+    tolerance: float
+    is_met: bool
+
+
 class Results:
     """An experiment's runs."""
 
@@ -43,14 +60,20 @@ class Results:
     def rows(self) -> list[dict[str, str | int | float | None]]:
         """A row for each run, with the columns of `csv`. `pandas.DataFrame(results.rows)` makes a table of them."""
         header, *rows = self._native.table()
-        factors = self._native.factor_count()
+        factors, values = self._native.key_counts()
 
         def parsed(row: list[str]) -> list[str | int | float | None]:
-            run, seed, status, *numbers, state_hash, error = row[factors:]
+            run, seed, status, *numbers, state_hash, error = row[factors + values :]
             measures = [float(number) if number else None for number in numbers]
-            return [*row[:factors], int(run), int(seed), status, *measures, state_hash, error]
+            keys: list[str | float] = [*row[:factors], *map(float, row[factors : factors + values])]
+            return [*keys, int(run), int(seed), status, *measures, state_hash, error]
 
         return [dict(zip(header, parsed(row), strict=True)) for row in rows]
+
+    @property
+    def scores(self) -> list[Score]:
+        """How each target stands, in each combination that it holds for."""
+        return [Score(*score) for score in self._native.scores()]
 
     def csv(self) -> str:
         """What `sandtable experiment` writes."""
@@ -107,6 +130,7 @@ class Project:
         seed: int = 1,
         jobs: int | None = None,
         client: Client | None = None,
+        host: Callable[[int], Host] | None = None,
         out: str | os.PathLike[str] | None = None,
         force: bool = False,
     ) -> Results:
@@ -116,12 +140,82 @@ class Project:
 
         `out` names a `.sandlab` file, which `Results.save` would write. The runs that it has are reused, and new ones
         are kept there as they finish, so an interruption loses none.
+
+        `host` makes a host of your own from each run's seed. It then answers in place of the project's stand-ins.
         """
-        plan = self._native.plan(name, seed, runs)
+        _refuse_to_keep(out, host)
+        results = self._native.plan(name, seed, runs)
         store = None if out is None else _native.Store(out, force)
-        begun = plan if store is None else store.resumed(plan)
-        if client is None:
-            return Results(self._native.run_part(begun, 0, plan.planned(), jobs, store))
+        results = results if store is None else store.resumed(results)
+        while True:
+            if client is None:
+                results = self._native.run_part(results, 0, results.planned(), _threads(jobs, host), host, store)
+            else:
+                results = self._on_a_cluster(client, results, host, store)
+            if not results.plan_more():
+                return Results(results)
+
+    def _on_a_cluster(
+        self,
+        client: Client,
+        results: _native.Results,
+        host: Callable[[int], Host] | None,
+        store: _native.Store | None,
+    ) -> _native.Results:
         from ._cluster import spread
 
-        return Results(spread(client, self._native, plan, begun, store))
+        try:
+            with contextlib.closing(spread(client, self._native, results, results.missing, host)) as parts:
+                for part in parts:
+                    results = results.joined([part])
+                    if store is not None:
+                        store.save_if_due(results)
+            return results
+        finally:
+            if store is not None:
+                store.save(results)
+
+    def calibrate(
+        self,
+        name: str,
+        *,
+        runs: int | None = None,
+        seed: int = 1,
+        jobs: int | None = None,
+        client: Client | None = None,
+        host: Callable[[int], Host] | None = None,
+        out: str | os.PathLike[str] | None = None,
+        force: bool = False,
+    ) -> dict[str, Any]:
+        """What `sandtable calibrate --json` prints. The arguments are as for `run_experiment`.
+
+        `runs` is the most of each combination in one round. `out` names a `.sandfit` file, from which it resumes.
+        """
+        _refuse_to_keep(out, host)
+        project = self._native
+        calibration = _native.Calibration(project, name, seed, runs, out, force)
+        while (stage := calibration.next_stage(project)) is not None:
+            if client is None:
+                threads = _threads(jobs, host)
+                missing = calibration.missing(RUNS_PER_THREAD * (threads or os.cpu_count() or 1))
+                parts = (project.run_part(stage, first, end, threads, host) for first, end in missing)
+            else:
+                from ._cluster import spread
+
+                parts = spread(client, project, stage, calibration.missing, host)
+            with contextlib.closing(parts), contextlib.ExitStack() as on_leaving:
+                on_leaving.callback(calibration.save)
+                for part in parts:
+                    calibration.add(part)
+        fit: dict[str, Any] = json.loads(calibration.fit())
+        return fit
+
+
+def _threads(jobs: int | None, host: object) -> int | None:
+    """Hosts in Python would only wait for one another, and may not be safe on several threads."""
+    return 1 if jobs is None and host is not None else jobs
+
+
+def _refuse_to_keep(out: object, host: object) -> None:
+    if out is not None and host is not None:
+        raise ValueError("runs with a host cannot be reused, as its code may have changed; leave `out` out")

@@ -16,11 +16,16 @@ pub fn attribute_out_of_range(
     value: &Value,
     place: &Place,
 ) -> Option<Problem> {
-    let number = value.as_float().filter(|_| symbols.is_from_0_to_1(name))?;
-    (!(0.0..=1.0).contains(&number)).then(|| {
-        let cause = format!("the attribute `{name}` must be from 0 to 1, and this is {number}");
-        let remedy = "Write 70% as 0.7. An attribute of your own takes any number if its default is not from 0 to 1.";
+    let (number, [least, most]) = (value.as_float()?, symbols.bounds_of(name)?);
+    (!(least..=most).contains(&number)).then(|| {
+        let cause =
+            format!("the attribute `{name}` must be from {least} to {most}, and this is {number}");
+        let remedy =
+            "Write 70% as 0.7. An attribute of your own can have another range in the catalog.";
         let remedy = match Remedy::from(remedy) {
+            _ if !symbols.is_from_0_to_1(name) => {
+                "Give a number within that, or change its range in the catalog.".into()
+            }
             remedy if (1.0..=100.0).contains(&number) => {
                 remedy.with_rewrite(number, trimmed(number / 100.0, 8))
             }

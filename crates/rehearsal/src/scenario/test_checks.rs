@@ -90,6 +90,12 @@ impl Checker<'_> {
                 "Correct one of the two.",
             ),
             (
+                test.margin.is_none_or(|it| it > 0.0 && it < 0.5),
+                "margin",
+                "the margin must be more than 0 and less than 0.5",
+                "Write 3 percentage points as 0.03.",
+            ),
+            (
                 test.seconds.is_none_or(|it| it > 0.0),
                 "seconds",
                 "this test ends before it begins",

@@ -74,7 +74,22 @@ pub(super) fn code(library: &Library) -> Checked<Code> {
         let descriptors =
             it.descriptors.iter().map(|it| (it.0.clone(), it.1.value(&code))).collect();
         let (name, spreads) = (it.name.clone(), it.spreads.clone());
-        code.populations.push(code::Population { name, spreads, descriptors });
+        code.populations.push(code::Population { name, spreads, descriptors, parts: Vec::new() });
+    }
+    let unmixed = library
+        .populations
+        .iter()
+        .zip(&code.populations)
+        .filter(|(stored, _)| stored.parts.is_empty());
+    let unmixed: std::collections::BTreeMap<_, _> =
+        unmixed.map(|(stored, read)| (&stored.name, std::sync::Arc::new(read.clone()))).collect();
+    for (stored, read) in library.populations.iter().zip(&mut code.populations) {
+        let part = |(name, weight): &(String, f64)| Some((unmixed.get(name)?.clone(), *weight));
+        read.parts = stored.parts.iter().filter_map(part).collect();
+        require(
+            read.parts.len() == stored.parts.len(),
+            "a mixture's part is missing, or is a mixture too",
+        )?;
     }
     require(
         library.behaviors.is_sorted_by(|a, b| a.name < b.name),

@@ -45,6 +45,7 @@ pub(super) fn library(code: &Code, numbers: &[u32]) -> Library {
     let population = |it: &code::Population| Population {
         name: it.name.clone(),
         spreads: it.spreads.clone(),
+        parts: it.parts.iter().map(|(part, weight)| (part.name.clone(), *weight)).collect(),
         descriptors: it
             .descriptors
             .iter()

@@ -1,15 +1,12 @@
 //! What can be wrong with an experiment.
 
 mod overrides;
+mod targets;
+mod varied;
 
-use sandtable_compiler::{Mistake, Scope, Symbols, Type, shifted_mean};
-use sandtable_model::experiment::{Experiment, Factor, Measure, MeasureTiming, Vary};
-use sandtable_model::{
-    Globals, Place, Population, Problem, Project, Scenario, Severity, Spread, did_you_mean,
-};
-use sandtable_rehearsal::scenario::attribute_out_of_range;
-
-use sandtable_site::{Number, Numbers};
+use sandtable_compiler::{Mistake, Scope, Symbols, Type};
+use sandtable_model::experiment::{Experiment, Measure, MeasureTiming, Vary};
+use sandtable_model::{Place, Population, Problem, Project, Scenario, did_you_mean};
 
 struct Checker<'a> {
     project: &'a Project,
@@ -144,164 +141,16 @@ impl Checker<'_> {
             it.seconds.unwrap_or(self.scenarios.iter().map(|it| it.1.seconds).fold(0.0, f64::max));
         for (index, measure) in it.measures.iter().enumerate() {
             self.measure(measure, longest_s, &file.item("measures", index));
+            self.targets(it, measure, longest_s, &file.item("measures", index));
         }
-    }
-
-    fn factor(&mut self, Factor { vary, levels, .. }: &Factor, place: &Place) {
+        self.numbers(it, file);
+        let can_fail = !it.is_a_test || it.targets().next().is_some();
         self.require(
-            !levels.is_empty(),
-            place.field("levels"),
-            "this factor has no level",
-            "Give it the values to try.",
+            can_fail,
+            file.field("is_a_test"),
+            "as a test, it needs a target",
+            "Give a measure one, or turn this off.",
         );
-        let (what, project, symbols) = (place.field("vary"), self.project, self.symbols);
-        let mut ty = None;
-        match vary {
-            Vary::Scenario => {}
-            Vary::Constant { name } => {
-                let constants = project
-                    .all::<Globals>()
-                    .flat_map(|it| &it.1.constants)
-                    .map(|it| it.name.as_str());
-                if self.one_of("constant", name, constants, what) {
-                    ty = Scope::global(symbols).variables().find(|it| it.0 == name).map(|it| it.1);
-                }
-            }
-            Vary::Value { who, name } => {
-                self.who(who, false, what.field("who"));
-                let unknown = |remedy| {
-                    Problem::error(
-                        "unknown-name",
-                        what.field("name"),
-                        format!("there is no attribute, global or category `{name}`"),
-                        remedy,
-                    )
-                };
-                ty = symbols
-                    .settable_type(name)
-                    .map_err(|remedy| self.problems.push(unknown(remedy)))
-                    .ok();
-                self.warn_if_overwritten(name, &what);
-            }
-            Vary::Mean { population, attribute } => {
-                self.population(population, what.field("population"));
-                self.one_of(
-                    "attribute",
-                    attribute,
-                    symbols.attributes().iter().map(String::as_str),
-                    what.field("attribute"),
-                );
-            }
-            Vary::Population { who } => self.who(who, false, what.field("who")),
-            Vary::Count { who } => {
-                let has_group = |it: &(&str, &Scenario)| {
-                    it.1.agents.iter().any(|it| it.answers_to(who) && it.count.is_some())
-                };
-                let cause = format!("`{who}` takes in no group whose size could vary");
-                self.require(
-                    self.scenarios.iter().all(has_group),
-                    what.field("who"),
-                    cause,
-                    "Name a group, or give that agent a count in the scenario.",
-                );
-            }
-            Vary::Number { name } => drop(self.one_of(
-                "number of the sandbox",
-                name,
-                Numbers::TABLE.iter().map(|it| it.name),
-                what,
-            )),
-        }
-        let mut values = Vec::new();
-        for (index, level) in levels.iter().enumerate() {
-            let place = place.item("levels", index);
-            self.require(
-                !levels[..index].contains(level),
-                place.clone(),
-                format!("the level `{level}` is given twice"),
-                "Delete one of the two.",
-            );
-            let within = |range: &std::ops::RangeInclusive<f64>| {
-                (
-                    level.parse().is_ok_and(|it| range.contains(&it)),
-                    format!("`{level}` is no number from {} to {}", range.start(), range.end()),
-                )
-            };
-            let (holds, cause) = match vary {
-                Vary::Scenario => {
-                    self.scenario(level, place);
-                    continue;
-                }
-                Vary::Population { .. } => {
-                    self.population(level, place);
-                    continue;
-                }
-                Vary::Count { .. } => (
-                    level.parse().is_ok_and(|count| {
-                        (1..=sandtable_model::limits::MOST_AGENTS).contains(&count)
-                    }),
-                    format!("`{level}` is no head count from 1 to 100,000"),
-                ),
-                Vary::Mean { population, attribute } => {
-                    self.warn_of_a_shifted_mean(population, attribute, level, &place);
-                    within(&(0.0..=1.0))
-                }
-                Vary::Number { name } => {
-                    Number::named(name).map_or((true, String::new()), |number| {
-                        let cause = format!("`{level}` is no number {}", number.allowed());
-                        (level.parse().is_ok_and(|value| number.allows(value)), cause)
-                    })
-                }
-                Vary::Constant { .. } | Vary::Value { .. } => {
-                    let Some(ty) = ty else { continue };
-                    // The results would name a level that never ran.
-                    let warnings = Scope::global(symbols).warnings_of(level, ty, &place);
-                    self.problems.extend(warnings.into_iter().map(|warning| match warning.rule {
-                        "truncated" => Problem { severity: Severity::Error, ..warning },
-                        _ => warning,
-                    }));
-                    let value = match Scope::global(symbols).constant(level, ty) {
-                        Ok(value) => {
-                            if let Vary::Value { name, .. } = vary {
-                                self.problems
-                                    .extend(attribute_out_of_range(symbols, name, &value, &place));
-                            }
-                            symbols.literal(&value)
-                        }
-                        wrong => {
-                            self.report(wrong, &place);
-                            continue;
-                        }
-                    };
-                    let is_new = !values.contains(&value) || levels[..index].contains(level);
-                    let cause = format!(
-                        "as {}, this level comes to {value}, as an earlier one does",
-                        symbols.type_name(ty)
-                    );
-                    values.push(value);
-                    (is_new, cause)
-                }
-            };
-            self.require(holds, place, cause, "Correct this level.");
-        }
-    }
-
-    fn warn_of_a_shifted_mean(
-        &mut self,
-        population: &str,
-        attribute: &str,
-        level: &str,
-        place: &Place,
-    ) {
-        let spreads = self
-            .project
-            .named::<Population>(population)
-            .into_iter()
-            .flat_map(|it| &it.1.attributes);
-        let Some(mean) = level.parse().ok().filter(|it| (0.0..=1.0).contains(it)) else { return };
-        for spread in spreads.filter(|it| it.name == attribute) {
-            self.problems.extend(shifted_mean(&Spread { mean, ..spread.clone() }, place));
-        }
     }
 
     fn expression(

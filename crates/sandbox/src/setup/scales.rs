@@ -13,7 +13,7 @@ pub(crate) fn warn_of_other_scales(symbols: &Symbols, scenario: &Place) -> Vec<P
             "scenario",
             scenario.field("map"),
             format!(
-                "on a map, `{name}` must be from 0 to 1 or its agent meets an error, but its default lies beyond that"
+                "on a map, `{name}` must be from 0 to 1 or its agent meets an error, but its default or its range lies beyond that"
             ),
             "Give your own attribute another name.",
         )

@@ -21,7 +21,9 @@ impl Sandbox {
     /// A body and those of its team who are at the same task.
     fn tasked_with(&self, body: usize) -> Vec<usize> {
         let me = &self.bodies[body];
-        (0..self.bodies.len()).filter(|it| *it == body || me.shares_task_with(&self.bodies[*it])).collect()
+        (0..self.bodies.len())
+            .filter(|it| *it == body || me.shares_task_with(&self.bodies[*it]))
+            .collect()
     }
 
     /// Gives some bodies new orders. `place` stands in for the first task's marker.

@@ -23,6 +23,7 @@ pub enum Tab {
     ByFactor,
     Histogram,
     Difference,
+    Ranking,
     Runs,
     Coverage,
 }

@@ -34,7 +34,7 @@ pub(super) fn open(
         ))));
         return false;
     };
-    let trial = Trial { experiment: path.to_owned(), combination: own };
+    let trial = Trial { experiment: path.to_owned(), combination: own, run };
     let control = Control::Trial(trial, results.first_seed.wrapping_add(run.into()));
     cx.ask(Request::All(vec![Request::Run(control), Request::Front(Pane::SANDBOX)]));
     true

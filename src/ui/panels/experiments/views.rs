@@ -1,33 +1,18 @@
 //! The tables and plots of an experiment's measures.
 
-use egui::{Grid, RichText, ScrollArea, Ui};
-use sandtable_lab::{Results, Table};
+use egui::{ScrollArea, Ui};
+use sandtable_lab::{Results, targets};
 
 use super::choices::{Choices, Tab};
 use super::plot;
 use crate::ui::shared::context::Cx;
-use crate::ui::widgets::{self, Help, padded};
+use crate::ui::widgets::{self, Help, padded, table};
 
 const PLOT_HEIGHT: f32 = 250.0;
 const NO_MEASURE: &str = "This experiment measures nothing yet. Add a measure in the inspector.";
 
-fn table(ui: &mut Ui, salt: usize, rows: &Table) {
-    ScrollArea::horizontal().id_salt(salt).show(ui, |ui| {
-        Grid::new(salt).striped(true).spacing([18.0, 4.0]).show(ui, |ui| {
-            for (index, row) in rows.iter().enumerate() {
-                for cell in row {
-                    // A combination's name is far wider than the numbers under it.
-                    let title = || RichText::new(cell.replace(", ", ",\n")).weak();
-                    ui.label(if index == 0 { title() } else { RichText::new(cell) });
-                }
-                ui.end_row();
-            }
-        })
-    });
-}
-
 /// A drop-down list of the columns. None if there are none.
-fn choose_column(cx: &mut Cx, ui: &mut Ui, results: &Results) -> Option<usize> {
+pub(super) fn choose_column(cx: &mut Cx, ui: &mut Ui, results: &Results) -> Option<usize> {
     let chosen = &mut cx.states.get_mut::<Choices>().column;
     let column = chosen
         .filter(|it| *it < results.columns.len())
@@ -65,6 +50,11 @@ pub fn summary(_: &mut Cx, ui: &mut Ui, results: &Results) {
                     "Means, with 95% confidence intervals over runs."
                 },
             );
+            results.unmet_margins().iter().for_each(|sentence| widgets::hint(ui, sentence));
+            if results.experiment.targets().next().is_some() {
+                ui.heading("Targets").help(targets::ABOUT_DISTANCES);
+                table(ui, usize::MAX, &results.targets_table());
+            }
             for (index, measure) in results.experiment.measures.iter().enumerate() {
                 ui.add_space(6.0);
                 ui.heading(&measure.name).help(measure.definition());
@@ -139,7 +129,13 @@ pub fn difference(cx: &mut Cx, ui: &mut Ui, results: &Results) {
                     .unwrap_or(*chosen);
             }
         });
-        widgets::hint(ui, "Taken seed by seed, with a 95% confidence interval.");
+        widgets::hint(
+            ui,
+            &format!(
+                "Taken seed by seed, with a 95% confidence interval. {}",
+                results.about_comparisons()
+            ),
+        );
         ScrollArea::vertical()
             .auto_shrink(false)
             .show(ui, |ui| table(ui, 0, &results.comparison(&results.main_columns(), *pair)));

@@ -97,6 +97,20 @@ pub(super) fn show(
             widgets::labelled(ui, "Default", help, |ui| {
                 number_field(cx, ui, "Default", catalog.attributes[index].default, make)
             });
+            let (attribute, mut form) =
+                (&catalog.attributes[index], super::form::Form { cx, of: "the attribute", set });
+            let (least, most) = attribute.range.unwrap_or((0.0, 1.0));
+            form.line(ui, "Range", "Its least and its greatest value, and its unit", |form, ui| {
+                let write = |catalog: &mut sandtable_model::Catalog, range| {
+                    catalog.attributes[index].range = Some(range).filter(|it| *it != (0.0, 1.0))
+                };
+                form.number(ui, "Least", least, |it, least| write(it, (least, most)));
+                widgets::aside(ui, "to");
+                form.number(ui, "Greatest", most, |it, most| write(it, (least, most)));
+                form.text(ui, "Unit", &attribute.unit, 64.0, |it, unit| {
+                    it.attributes[index].unit = unit
+                });
+            });
         }
     }
     let is_a_function = matches!(kind, Declared::Action | Declared::Predicate);

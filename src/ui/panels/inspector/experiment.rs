@@ -3,6 +3,8 @@
 mod entry;
 mod factors;
 mod measures;
+mod numbers;
+mod targets;
 
 use egui::Ui;
 use sandtable_model::experiment::Experiment;
@@ -50,14 +52,27 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
             &format!("for each of {}", counted(experiment.combinations(), "combination")),
         );
     });
+    if scenario.is_some_and(|it| !it.map.is_empty()) {
+        super::test::maps(&mut form, ui, experiment.maps, |it| &mut it.maps);
+    }
+    if experiment.is_a_test || experiment.targets().next().is_some() {
+        let texts = [
+            "Is one of the project's tests",
+            "The command `sandtable test` runs it, and fails if it misses a target",
+        ];
+        form.flag(ui, texts, experiment.is_a_test, |it, is_one| it.is_a_test = is_one);
+    }
     problems_where(cx, ui, |it| {
         it.place.file == path
-            && ["factors", "measures"].iter().all(|list| it.place.index_in(list).is_none())
+            && ["factors", "measures", "numbers"]
+                .iter()
+                .all(|list| it.place.index_in(list).is_none())
     });
     let (file, people) =
         (Place::file(path), scenario.map(Scenario::addressees).unwrap_or_default());
     factors::show(cx, ui, (experiment, &file), &people, set);
     measures::show(cx, ui, (experiment, &file), &people, set);
+    numbers::show(cx, ui, (experiment, &file), &people, set);
     Some(())
 }
 

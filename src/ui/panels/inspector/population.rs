@@ -1,53 +1,22 @@
 //! A population: each attribute's spread beside its histogram, and the share under each descriptor.
 
-use egui::{Rect, Sense, Ui, pos2, vec2};
+mod mixing;
+mod sample;
+
+use egui::Ui;
 use egui_phosphor::regular::X;
 use sandtable_model::{Population, Spread};
 use sandtable_project::Edit;
-use sandtable_runtime::code::{self, Code};
 
 use super::form::Form;
-use super::lists::MENU_WIDTH;
 use super::{Set, changed, help_field, name_and_delete, problems_where, title};
 use crate::ui::shared::context::Cx;
-use crate::ui::widgets::{self, Help};
+use crate::ui::widgets;
+use sample::{DRAWN, PopulationSample};
 
-/// Enough for shares to be right to about a percent.
-const DRAWN: u32 = 4_000;
-const BINS: usize = 25;
-const FIRST_DEVIATION: f64 = 0.1;
+/// A new spread's range is so many deviations wide.
+const FIRST_WIDTH: f64 = 10.0;
 const NAME_WIDTH: f32 = 112.0;
-
-/// What a sample of a population looks like.
-#[derive(Clone, Default)]
-struct PopulationSample {
-    /// For each of its attributes, how many fall into each bin.
-    histograms: Vec<(String, [u32; BINS])>,
-    /// For each category, how many have each descriptor.
-    counts: Vec<Vec<u32>>,
-}
-
-impl PopulationSample {
-    fn of(code: &Code, population: &code::Population) -> Self {
-        let mut histograms: Vec<_> =
-            population.spreads.iter().map(|it| (it.attribute.clone(), [0; BINS])).collect();
-        let mut counts: Vec<_> =
-            code.categories.iter().map(|it| vec![0; it.parents.len()]).collect();
-        for nth in 1..=DRAWN {
-            let drawn: Vec<_> = population.draw(1, nth).collect();
-            for ((_, bins), (_, value)) in histograms.iter_mut().zip(&drawn) {
-                bins[((value.as_float().unwrap_or(0.0) * BINS as f64) as usize).min(BINS - 1)] += 1;
-            }
-            // A broken rule is among the problems already.
-            let descriptors = code.descriptors_with(drawn.into_iter()).unwrap_or_default();
-            counts
-                .iter_mut()
-                .zip(descriptors)
-                .for_each(|(counts, descriptor)| counts[descriptor as usize] += 1);
-        }
-        Self { histograms, counts }
-    }
-}
 
 /// The sample that was last taken, with the population's path and the project's revision.
 #[derive(Default)]
@@ -83,6 +52,17 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, path: &str) -> Option<()> {
         .map(|((_, category), counts)| shares(&category.values[1..], counts));
     widgets::hint(ui, &shares.filter(|it| it.contains(',')).collect::<Vec<_>>().join(" · "));
     attributes(cx, ui, population, &sample, set);
+    mixing::correlations(cx, ui, population, set);
+    mixing::parts(cx, ui, (name, population), set);
+    let inherited = sample
+        .histograms
+        .iter()
+        .filter(|it| population.attributes.iter().all(|own| own.name != it.attribute));
+    for histogram in inherited {
+        widgets::labelled(ui, &histogram.attribute, "How the parts together spread it", |ui| {
+            histogram.show(cx, ui)
+        });
+    }
     problems_where(cx, ui, |problem| problem.place.file == path);
     descriptors(cx, ui, population, &sample, set);
     super::roster::draw(cx, ui, compiled);
@@ -110,13 +90,18 @@ fn attributes(
     if let Some(name) =
         widgets::menu(&add, "Gives this attribute a mean and a spread", lacking.map(String::as_str))
     {
-        let spread = Spread { name: name.to_owned(), mean: 0.5, deviation: FIRST_DEVIATION };
+        let [least, most] = cx.symbols().bounds_in_a_population(name);
+        let spread = Spread {
+            name: name.to_owned(),
+            mean: least.midpoint(most),
+            deviation: (most - least) / FIRST_WIDTH,
+        };
         cx.edit(set(&|it| it.attributes.push(spread.clone())));
     }
 
     for (index, Spread { name, mean, deviation }) in population.attributes.iter().enumerate() {
         ui.push_id(index, |ui| {
-            widgets::line(ui, "Its average from 0 to 1, then how widely members differ", |ui| {
+            widgets::line(ui, "Its average, then how widely members differ", |ui| {
                 widgets::kept_together(ui, NAME_WIDTH, |ui| {
                     ui.set_min_width(NAME_WIDTH);
                     ui.add(egui::Label::new(name).truncate());
@@ -126,44 +111,21 @@ fn attributes(
                 form.number(ui, "Deviation", *deviation, |it, deviation| {
                     it.attributes[index].deviation = deviation
                 });
-                let bins =
-                    sample.histograms.iter().find(|it| it.0 == *name).map_or([0; BINS], |it| it.1);
-                histogram(cx, ui, &bins);
+                cx.symbols()
+                    .attribute(name)
+                    .filter(|it| !it.unit.is_empty())
+                    .inspect(|it| widgets::aside(ui, &it.unit));
+                sample
+                    .histograms
+                    .iter()
+                    .find(|it| it.attribute == *name)
+                    .inspect(|it| it.show(cx, ui));
                 if widgets::icon_button(ui, X, &format!("Leave {name} at its default")).clicked() {
                     cx.edit(set(&|it| drop(it.attributes.remove(index))));
                 }
             })
         });
     }
-}
-
-fn histogram(cx: &Cx, ui: &mut Ui, bins: &[u32; BINS]) {
-    let (rect, response) = ui.allocate_exact_size(
-        vec2((ui.available_width() - MENU_WIDTH).max(50.0), 22.0),
-        Sense::hover(),
-    );
-    let (width, tallest) =
-        (rect.width() / BINS as f32, bins.iter().copied().max().unwrap_or(0).max(1));
-    ui.painter().rect_filled(rect, 2, cx.theme.canvas);
-    for quarter in [0.25, 0.5, 0.75] {
-        ui.painter().vline(
-            egui::lerp(rect.x_range(), quarter),
-            rect.y_range(),
-            (1.0, cx.theme.control_hovered),
-        );
-    }
-    for (nth, count) in bins.iter().enumerate().filter(|it| *it.1 > 0) {
-        let (left, height) =
-            (rect.left() + width * nth as f32, rect.height() * *count as f32 / tallest as f32);
-        let bar = Rect::from_min_max(
-            pos2(left, rect.bottom() - height),
-            pos2(left + width - 0.5, rect.bottom()),
-        );
-        ui.painter().rect_filled(bar, 0, cx.theme.accent);
-    }
-    response.help(format!(
-        "{DRAWN} members, from 0 on the left to 1 on the right, with a line at each quarter"
-    ));
 }
 
 /// The share under each descriptor, in words. The first count is of the members who have none.

@@ -156,7 +156,7 @@ fn bounds(form: &mut Form<Test>, ui: &mut Ui, test: &Test, scenario: &Scenario) 
         widgets::aside(ui, "seconds");
     });
     if !scenario.map.is_empty() {
-        maps(form, ui, test.maps);
+        maps(form, ui, test.maps, |it| &mut it.maps);
     }
     let help = "The share of runs that must meet every expectation, from 0 to 1";
     form.line(ui, "Share", help, |form, ui| {
@@ -167,9 +167,24 @@ fn bounds(form: &mut Form<Test>, ui: &mut Ui, test: &Test, scenario: &Scenario) 
             it.at_most = share
         });
     });
+    form.line(
+        ui,
+        "Margin",
+        "More seeds are run until the share is known to within this, such as 0.03",
+        |form, ui| {
+            form.optional_number(ui, "Margin", test.margin, "none", |it, margin| {
+                it.margin = margin
+            });
+        },
+    );
 }
 
-fn maps(form: &mut Form<Test>, ui: &mut Ui, maps: Maps) {
+pub(super) fn maps<T>(
+    form: &mut Form<T>,
+    ui: &mut Ui,
+    maps: Maps,
+    own: impl Fn(&mut T) -> &mut Maps,
+) {
     const ALL: [(&str, Maps); 4] = [
         ("As drawn", Maps::AsDrawn),
         ("Turned at random", Maps::Turned),
@@ -178,14 +193,14 @@ fn maps(form: &mut Form<Test>, ui: &mut Ui, maps: Maps) {
     ];
     form.line(ui, "Map", "Whether the runs are on the scenario's map, on that map turned and mirrored, or in made-up buildings", |form, ui| {
         let now = ALL.iter().find(|it| discriminant(&it.1) == discriminant(&maps)).map_or("", |it| it.0);
-        form.name(ui, "Map", now, &ALL.map(|it| it.0), |test, name| {
-            test.maps = ALL.iter().find(|it| it.0 == name).map_or(maps, |it| it.1)
+        form.name(ui, "Map", now, &ALL.map(|it| it.0), |owner, name| {
+            *own(owner) = ALL.iter().find(|it| it.0 == name).map_or(maps, |it| it.1)
         });
         if let Maps::TurnedBy { degrees, mirrored } = maps {
-            form.number(ui, "Degrees", degrees, |it, degrees| it.maps = Maps::TurnedBy { degrees, mirrored });
+            form.number(ui, "Degrees", degrees, |it, degrees| *own(it) = Maps::TurnedBy { degrees, mirrored });
             widgets::aside(ui, "°");
             let texts = ["Mirrored", "Swaps east and west before the map is turned"];
-            form.flag(ui, texts, mirrored, |it, mirrored| it.maps = Maps::TurnedBy { degrees, mirrored });
+            form.flag(ui, texts, mirrored, |it, mirrored| *own(it) = Maps::TurnedBy { degrees, mirrored });
         }
     });
 }

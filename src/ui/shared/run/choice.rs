@@ -28,6 +28,8 @@ pub struct Trial {
     /// The experiment's path.
     pub experiment: String,
     pub combination: usize,
+    /// Which of its runs, for the values of a space-filling design.
+    pub run: u32,
 }
 
 impl Default for Choice {
@@ -53,11 +55,11 @@ impl Choice {
 
     /// The project with the trial's levels. A trial ends when its combination is no longer there.
     pub(super) fn project(&mut self, session: &Session) -> (Project, Arc<Compiled>) {
-        let varied = self.trial.as_ref().and_then(|Trial { experiment, combination }| {
+        let varied = self.trial.as_ref().and_then(|Trial { experiment, combination, run }| {
             let experiment = session.project().get::<Experiment>(experiment);
-            experiment
-                .filter(|it| *combination < it.combinations())?
-                .vary(session.project(), *combination)
+            let experiment = experiment.filter(|it| *combination < it.combinations())?;
+            self.test = experiment.test_to_run();
+            experiment.vary(session.project(), *combination, *run)
         });
         let Some((project, scenario)) = varied else {
             self.trial = None;

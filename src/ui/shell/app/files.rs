@@ -138,6 +138,7 @@ impl App {
                     Ok((Some(Part(Kind::Picture, map.pictures.len() - 1)), map))
                 })
             }
+            FileRequest::ReadTargets(file) => self.read_targets(&file),
             FileRequest::LoadHeights(picture) => {
                 self.change_map("load a height map", |map, _, _| {
                     Ok((None, map_editor::height_map(map, &picture)?))

@@ -277,9 +277,13 @@ impl App {
                 Some(Document::Map(_)) if new.len() == 1 || is_drawn => {
                     return self.edit_map(path, Vec::new());
                 }
-                Some(Document::Experiment(_)) => {
+                Some(Document::Experiment(experiment)) => {
                     self.experiments.choose(&path);
-                    self.show_pane(Pane::EXPERIMENTS);
+                    self.show_pane(if experiment.targets().next().is_some() {
+                        Pane::CALIBRATION
+                    } else {
+                        Pane::EXPERIMENTS
+                    });
                     Some(Subject::Experiment(path))
                 }
                 Some(Document::Case(_)) => Some(Subject::Case(path)),

@@ -5,10 +5,7 @@ use sandtable_runtime::code::{Code, Op, Slot};
 
 /// Refuses each first value that a population makes differ among agents.
 pub(super) fn problems(project: &Project, code: &Code) -> Vec<Problem> {
-    let drawn = code.populations.iter().flat_map(|population| {
-        let attributes = population.spreads.iter().map(|it| &it.attribute);
-        attributes.chain(population.descriptors.iter().map(|it| &it.0))
-    });
+    let drawn = code.populations.iter().flat_map(|population| population.own_names());
     let mut varying: Vec<Slot> = drawn.filter_map(|name| code.globals.find(name)).collect();
     let mut found = Vec::new();
     for (slot, formula) in &code.first_values {

@@ -13,6 +13,7 @@ impl Checker<'_> {
         for (index, factor) in experiment.factors.iter().enumerate() {
             let (cause, remedy) = match &factor.vary {
                 Vary::Mean { population, attribute }
+                | Vary::Deviation { population, attribute }
                     if !agents
                         .iter()
                         .any(|it| self.draws(it, population, attribute, experiment)) =>
@@ -60,9 +61,16 @@ impl Checker<'_> {
                 roster.individuals.iter().all(|row| row.values.iter().any(|it| it.0 == attribute))
             })
         };
+        let takes_in = |name: &String| {
+            let mixture = self.project.named::<sandtable_model::Population>(name);
+            name == population
+                || mixture.is_some_and(|(_, it)| {
+                    it.parts.iter().any(|part| part.population == population)
+                })
+        };
         match recasting {
-            Some(factor) => factor.levels.iter().any(|level| level == population),
-            None => agent.population == population && !is_in_its_roster(),
+            Some(factor) => factor.levels.iter().any(takes_in),
+            None => takes_in(&agent.population) && !is_in_its_roster(),
         }
     }
 

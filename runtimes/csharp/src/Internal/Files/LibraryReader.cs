@@ -101,7 +101,7 @@ namespace Sandtable.Internal
                 var slot = global.Among(code.Globals.Slots, "global");
                 return (slot, new ExpressionReader(code, new Layout()).Read(formula, slot.Type));
             });
-            code.Populations = json["populations"].Each(it => ReadPopulation(code, it));
+            code.Populations = Population.Linked(json["populations"].Each(it => ReadPopulation(code, it)));
             code.Behaviors = json["behaviors"].Each(it => ReadBehavior(code, it));
             for (var nth = 0; nth < code.Behaviors.Length; nth++)
             {
@@ -166,9 +166,17 @@ namespace Sandtable.Internal
         }
 
         private static Population ReadPopulation(Code code, Json json) => new(
-            json.Only("name", "spreads", "descriptors")["name"].Text,
-            json["spreads"].Each(it => (it.Only("attribute", "mean", "deviation")["attribute"].Text, it["mean"].Float, it["deviation"].Float)),
-            json["descriptors"].Pairs((name, value) => (name.Text, code.ReadValue(value))));
+            json.Only("name", "spreads", "descriptors", "parts")["name"].Text,
+            json["spreads"].Each(ReadSpread),
+            json["descriptors"].Pairs((name, value) => (name.Text, code.ReadValue(value))),
+            json.ListOrEmpty("parts").Pairs((name, weight) => (name.Text, weight.Float)));
+
+        private static Spread ReadSpread(Json json) => new(
+            json.Only("attribute", "mean", "deviation", "range", "loadings")["attribute"].Text,
+            json["mean"].Float,
+            json["deviation"].Float,
+            json.Optional("range")?.Tuple(2) is Json[] ends ? (ends[0].Float, ends[1].Float) : (0, 1),
+            json.ListOrEmpty("loadings").Pairs((name, share) => (name.Text, share.Float)));
 
         private static Behavior ReadBehavior(Code code, Json json) => new(
             json.Only("name", "mode", "interruptible", "parameters", "variants")["name"].Text,

@@ -5,7 +5,7 @@ namespace Sandtable.Internal
     using System.Text;
 
     // Keeps the random streams of one agent apart.
-    internal enum Purpose { Draw = 1, Chance = 2, Rate = 3, Attribute = 4, Choice = 5 }
+    internal enum Purpose { Draw = 1, Chance = 2, Rate = 3, Attribute = 4, Choice = 5, Part = 6 }
 
     // Random numbers as a pure function of what they are for, so that there is no generator to save.
     internal readonly struct Dice

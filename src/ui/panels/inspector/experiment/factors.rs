@@ -14,7 +14,8 @@ use crate::ui::shared::field::Field;
 use crate::ui::widgets;
 
 /// What the drop-down lists offer.
-struct Names<'a> {
+pub(super) struct Names<'a> {
+    project: &'a sandtable_model::Project,
     people: &'a [&'a str],
     constants: Vec<&'a str>,
     globals: Vec<&'a str>,
@@ -25,10 +26,11 @@ struct Names<'a> {
 }
 
 impl<'a> Names<'a> {
-    fn of(cx: &Cx<'a>, people: &'a [&'a str]) -> Self {
+    pub fn of(cx: &Cx<'a>, people: &'a [&'a str]) -> Self {
         let project = cx.session.project();
         let has_maps = project.all::<Map>().next().is_some();
         Self {
+            project,
             people,
             constants: project
                 .all::<Globals>()
@@ -48,7 +50,27 @@ impl<'a> Names<'a> {
     }
 
     /// Each kind of factor that this project has anything for, with a name and levels to begin with.
-    fn kinds(&self) -> Vec<(&'static str, Factor)> {
+    fn population(&self, name: &str) -> Option<&'a Population> {
+        Some(self.project.named::<Population>(name)?.1)
+    }
+
+    /// Each connector that has a weight, with its behavior.
+    fn weighted(&self) -> Vec<(&'a str, &'a str)> {
+        let behaviors =
+            self.project.all::<sandtable_model::Behavior>().map(|(_, behavior)| behavior);
+        let connectors = behaviors.flat_map(|it| {
+            it.variants
+                .iter()
+                .flat_map(|variant| &variant.connectors)
+                .map(move |connector| (it, connector))
+        });
+        let weighted = connectors
+            .filter(|(_, it)| !it.weight.is_empty())
+            .map(|(behavior, it)| (behavior.name.as_str(), it.id.as_str()));
+        weighted.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+    }
+
+    pub fn kinds(&self) -> Vec<(&'static str, Factor)> {
         let first = |names: &[&str]| names.first().map(|it| (*it).to_owned());
         let factor = |name: &str, vary: Option<Vary>, levels: &[&str]| {
             Some(Factor {
@@ -65,8 +87,23 @@ impl<'a> Names<'a> {
         let cases = who()
             .filter(|_| self.globals.contains(&SETS))
             .map(|who| Vary::Value { who, name: SETS.to_owned() });
+        let populations =
+            || self.project.by_stem::<Population>().map(|(name, _, it)| (name.to_owned(), it));
+        let deviation = populations().find_map(|(population, it)| {
+            Some(Vary::Deviation { population, attribute: it.attributes.first()?.name.clone() })
+        });
+        let part = populations().find_map(|(population, it)| {
+            Some(Vary::Part { population, part: it.parts.first()?.population.clone() })
+        });
+        let weight = self.weighted().first().map(|&(behavior, connector)| Vary::Weight {
+            behavior: behavior.to_owned(),
+            connector: connector.to_owned(),
+        });
         let kinds = [
             ("A population's mean", factor("mean", mean, &thirds)),
+            ("A population's deviation", factor("deviation", deviation, &["0.05", "0.2"])),
+            ("A part of a mixture", factor("part", part, &["0.5", "2"])),
+            ("A weight of a choice", factor("weight", weight, &["0.5", "2"])),
             (
                 "An attribute, global or descriptor",
                 factor(
@@ -106,9 +143,14 @@ impl<'a> Names<'a> {
     }
 }
 
-fn help_for(vary: &Vary) -> &'static str {
+pub(super) fn help_for(vary: &Vary) -> &'static str {
     match vary {
         Vary::Mean { .. } => "Shifts an attribute's mean. Individuals are still drawn around it.",
+        Vary::Deviation { .. } => {
+            "Changes how widely a population's members differ in an attribute"
+        }
+        Vary::Part { .. } => "Changes the weight of one population within a mixture",
+        Vary::Weight { .. } => "Changes the weight of one way out of a choice",
         Vary::Value { .. } => "Gives chosen agents each value at the start",
         Vary::Constant { .. } => "Gives one of the project's constants each value",
         Vary::Count { .. } => "Changes how many agents a group has",
@@ -140,52 +182,108 @@ pub(super) fn show(
         let help = "Its name in the results, and what it varies";
         let entry = Entry { name: &factor.name, help, place: file.item("factors", index), list };
         let heading = |form: &mut Form<Factor>, ui: &mut Ui| {
-            form.text(ui, "Name", &factor.name, NAME_WIDTH - 24.0, |it, name| it.name = name);
-            what(form, ui, &factor.vary, &names);
+            let mut whole = Form { cx: form.cx, of: form.of, set };
+            whole.text(ui, "Name", &factor.name, NAME_WIDTH - 24.0, |it, name| {
+                it.rename_factor(index, name)
+            });
+            let set: Set<Vary> = &|change| (form.set)(&|it| change(&mut it.vary));
+            what(&mut Form { cx: form.cx, of: form.of, set }, ui, &factor.vary, &names);
         };
         let position = (index, experiment.factors.len());
         entry.show(cx, ui, position, heading, |cx, ui, own| levels(cx, ui, factor, &names, own));
     }
 }
 
-fn what(form: &mut Form<Factor>, ui: &mut Ui, vary: &Vary, names: &Names) {
+pub(super) fn what(form: &mut Form<Vary>, ui: &mut Ui, vary: &Vary, names: &Names) {
     match vary {
         Vary::Scenario => widgets::aside(ui, "the scenario"),
         Vary::Constant { name } => {
-            form.name(ui, "Constant", name, &names.constants, into!(vary: Vary::Constant, name))
+            form.name(ui, "Constant", name, &names.constants, into!(Vary::Constant, name))
         }
         Vary::Number { name } => {
-            form.name(ui, "Number", name, &names.numbers, into!(vary: Vary::Number, name))
+            form.name(ui, "Number", name, &names.numbers, into!(Vary::Number, name))
         }
         Vary::Value { who, name } => {
-            form.name(ui, "Variable", name, &names.globals, into!(vary: Vary::Value, name));
+            form.name(ui, "Variable", name, &names.globals, into!(Vary::Value, name));
             widgets::aside(ui, "of");
-            form.name(ui, "Agents", who, names.people, into!(vary: Vary::Value, who));
+            form.name(ui, "Agents", who, names.people, into!(Vary::Value, who));
         }
         Vary::Mean { population, attribute } => {
-            form.name(
-                ui,
-                "Attribute",
-                attribute,
-                &names.attributes,
-                into!(vary: Vary::Mean, attribute),
-            );
+            form.name(ui, "Attribute", attribute, &names.attributes, into!(Vary::Mean, attribute));
             widgets::aside(ui, "in");
             form.name(
                 ui,
                 "Population",
                 population,
                 &names.populations,
-                into!(vary: Vary::Mean, population),
+                into!(Vary::Mean, population),
+            );
+        }
+        Vary::Deviation { population, attribute } => {
+            let spread: Vec<&str> = names
+                .population(population)
+                .iter()
+                .flat_map(|it| &it.attributes)
+                .map(|it| it.name.as_str())
+                .collect();
+            widgets::aside(ui, "deviation of");
+            form.name(ui, "Attribute", attribute, &spread, into!(Vary::Deviation, attribute));
+            widgets::aside(ui, "in");
+            form.name(
+                ui,
+                "Population",
+                population,
+                &names.populations,
+                into!(Vary::Deviation, population),
+            );
+        }
+        Vary::Part { population, part } => {
+            let parts: Vec<&str> = names
+                .population(population)
+                .iter()
+                .flat_map(|it| &it.parts)
+                .map(|it| it.population.as_str())
+                .collect();
+            widgets::aside(ui, "weight of");
+            form.name(ui, "Part", part, &parts, into!(Vary::Part, part));
+            widgets::aside(ui, "in");
+            form.name(
+                ui,
+                "Population",
+                population,
+                &names.populations,
+                into!(Vary::Part, population),
+            );
+        }
+        Vary::Weight { behavior, connector } => {
+            let all = names.weighted();
+            let titles: Vec<String> = all
+                .iter()
+                .map(|(behavior, connector)| format!("{behavior}: {connector}"))
+                .collect();
+            widgets::aside(ui, "weight of");
+            form.name(
+                ui,
+                "Connector",
+                &format!("{behavior}: {connector}"),
+                &titles.iter().map(String::as_str).collect::<Vec<_>>(),
+                |it, title| {
+                    let (behavior, connector) =
+                        all[titles.iter().position(|own| *own == title).unwrap_or(0)];
+                    *it = Vary::Weight {
+                        behavior: behavior.to_owned(),
+                        connector: connector.to_owned(),
+                    };
+                },
             );
         }
         Vary::Population { who } => {
             widgets::aside(ui, "population of");
-            form.name(ui, "Agents", who, names.people, into!(vary: Vary::Population, who));
+            form.name(ui, "Agents", who, names.people, into!(Vary::Population, who));
         }
         Vary::Count { who } => {
             widgets::aside(ui, "head count of");
-            form.name(ui, "Agents", who, names.people, into!(vary: Vary::Count, who));
+            form.name(ui, "Agents", who, names.people, into!(Vary::Count, who));
         }
     }
 }

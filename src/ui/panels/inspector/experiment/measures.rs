@@ -62,7 +62,10 @@ pub(super) fn show(
             form.name(ui, "Agents", &measure.who, people, |it, who| it.who = who);
         };
         let position = (index, experiment.measures.len());
-        entry.show(cx, ui, position, heading, |cx, ui, own| details(cx, ui, measure, own));
+        entry.show(cx, ui, position, heading, |cx, ui, own| {
+            details(cx, ui, measure, own);
+            super::targets::show(cx, ui, experiment, measure, own);
+        });
     }
 }
 

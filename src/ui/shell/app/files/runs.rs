@@ -112,6 +112,20 @@ impl App {
         self.experiments.poll(ctx, home);
     }
 
+    pub(super) fn read_targets(&mut self, file: &Path) {
+        let Some((_, path, experiment)) = self.experiments.turn_to_chosen(&self.session) else {
+            return;
+        };
+        let path = path.to_owned();
+        self.notice = Some(match crate::calibrating::with_targets_of(file, experiment) {
+            Ok((experiment, count)) => {
+                self.edit(sandtable_project::Edit::SetExperiment { path, experiment });
+                Notice::passing(format!("Read {}.", sandtable_model::counted(count, "target")))
+            }
+            Err(reason) => Notice::error(reason),
+        });
+    }
+
     pub(super) fn open_results(&mut self, ctx: &egui::Context, file: &Path) {
         let results = match experimenting::read_results(file) {
             Ok(results) => results,
