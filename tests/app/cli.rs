@@ -2,6 +2,7 @@
 
 #[cfg(feature = "gui")]
 mod branches;
+mod calibration;
 mod diff;
 mod experiments;
 mod export;

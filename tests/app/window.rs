@@ -2,6 +2,7 @@
 
 mod attaching;
 mod beginning;
+mod calibration;
 mod canvas;
 mod cases;
 mod changes;

@@ -21,6 +21,8 @@ struct Author {
     seed: u64,
     chart: ChartRef,
     own: BTreeSet<ElementId>,
+    /// The elements to which a connector leads from one that is not this author's, before any edit.
+    entered_by_others: BTreeSet<ElementId>,
 }
 
 fn node(text: String) -> ElementKind {
@@ -50,11 +52,8 @@ impl Author {
             5 => ChartEdit::Connect { from: one.id, to: other },
             6 => {
                 // Else it would take away a connector that the other may reorder or build on.
-                variant
-                    .connectors
-                    .iter()
-                    .filter(|it| it.to == one.id)
-                    .all(|it| is_own(&it))
+                let mut incoming = variant.connectors.iter().filter(|it| it.to == one.id);
+                (incoming.all(|it| is_own(&it)) && !self.entered_by_others.contains(&one.id))
                     .then_some(())?;
                 ChartEdit::Delete(Selection::element(one.id))
             }
@@ -127,6 +126,12 @@ fn authors(project: &Project, seed: u64) -> ([Author; 2], Element) {
         seed: dice.random(),
         chart: chart.clone(),
         own: own.iter().cloned().collect(),
+        entered_by_others: behavior.variants[0]
+            .connectors
+            .iter()
+            .filter(|it| !own.contains(&it.from))
+            .map(|it| it.to.clone())
+            .collect(),
     };
     ([("ann", ours), ("ben", theirs)].map(author), shared)
 }

@@ -5,18 +5,23 @@ use std::path::Path;
 
 use super::{Desk, ROOT, assert_says, files};
 
-const COMMANDS: [&str; 16] = [
+const COMMANDS: [&str; 21] = [
     "new",
     "check",
     "fmt",
     "run",
     "why",
+    "review",
+    "lesson",
     "trace",
     "plan",
     "roster",
     "test",
     "experiment",
+    "targets",
+    "calibrate",
     "import",
+    "generate",
     "export",
     "diff",
     "merge",
@@ -65,6 +70,11 @@ fn type_in(desk: &Desk, line: &str) -> String {
     // A page may begin anew.
     if words[0] == "new" {
         let _ = std::fs::remove_dir_all(desk.0.path().join(&words[1]));
+    }
+    // The reader is meant to bring a class's recordings.
+    if words.iter().any(|it| it == "class-3/") {
+        std::fs::create_dir_all(desk.0.path().join("class-3")).unwrap();
+        desk.expect(0, "run demo room --record class-3/first.sandrun");
     }
     if words[0] == "git-setup" {
         let mut git = std::process::Command::new("git");

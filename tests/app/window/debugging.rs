@@ -231,7 +231,7 @@ fn a_recording_is_saved_and_opened_with_its_project_and_what_was_done_to_it() {
 #[ignore = "walks a long way through the window"]
 fn three_clicks_tell_why_a_defender_in_the_office_ignored_a_grenade() {
     let mut window = Window::on(templates::sample());
-    window.choose("Speed", "Max");
+    window.choose("Speed", "16×");
     window.run_until(95);
     window.click("Agent poor-shot");
     window.click_on("misses a grenade");

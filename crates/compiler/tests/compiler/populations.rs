@@ -4,9 +4,11 @@ use sandtable_compiler::{Compiled, compile};
 
 fn compiled(population: &str) -> Compiled {
     let project = sandtable_sketch::sketch(&format!(
-        r#"file behaviors/catalog.ron Catalog(attributes: [(name: "nerve", default: 0.5), (name: "luck")])
+        r#"file behaviors/catalog.ron Catalog(attributes: [(name: "nerve", default: 0.5), (name: "luck"), (name: "age", default: 30, range: (16, 70), unit: "years")])
         file behaviors/descriptors.ron Descriptors(categories: [(name: "Mood", initial: "Calm", descriptors: [(name: "Calm"), (name: "Nervous", while: "nerve < 0.4")]), (name: "Kind", descriptors: [(name: "Recruit")])])
         file populations/p.ron Population({population})
+        file populations/old.ron Population(attributes: [(name: "age", mean: 60), (name: "luck", mean: 0.1)])
+        file populations/young.ron Population(descriptors: {{"Kind": "Recruit"}}, attributes: [(name: "age", mean: 20)])
         []"#
     ));
     compile(&project, None)
@@ -75,7 +77,7 @@ fn members_get_the_populations_descriptor_and_others_by_the_rules() {
     );
     let code = compiled.program.code();
     let drawn: Vec<_> = (1..=5_000)
-        .map(|nth| code.descriptors_with(code.populations[0].draw(1, nth)).unwrap())
+        .map(|nth| code.descriptors_with(code.population("p").unwrap().draw(1, nth)).unwrap())
         .collect();
     assert!(drawn.iter().all(|it| code.descriptor_name((1, it[1])) == "Recruit"));
     let nervous = drawn.iter().filter(|it| code.descriptor_name((0, it[0])) == "Nervous").count();
@@ -110,6 +112,16 @@ fn each_mistake_is_named_with_its_remedy() {
             "`Kind` has no descriptor `Recrut`",
             "Did you mean `Recruit`?",
         ),
+        (
+            r#"parts: [(population: "p", weight: 1)]"#,
+            "`p` is a mixture, so it cannot be a part of one",
+            "List its parts in its place.",
+        ),
+        (
+            r#"attributes: [(name: "nerve", mean: 0.5), (name: "luck", mean: 0.5), (name: "age", mean: 30)], correlations: [(of: "nerve", with: "luck", is: 0.9), (of: "nerve", with: "age", is: 0.9)]"#,
+            "these correlations cannot all hold at once",
+            "Two attributes that both go closely with a third must also go together. Add that, or weaken the others.",
+        ),
     ] {
         let problems = compiled(population).problems;
         assert_eq!(
@@ -117,4 +129,49 @@ fn each_mistake_is_named_with_its_remedy() {
             [(cause, remedy)]
         );
     }
+}
+
+/// What each of many members has for an attribute.
+fn drawn(population: &str, attribute: &str) -> Vec<f64> {
+    let compiled = compiled(population);
+    assert_eq!(compiled.error_count(), 0, "{:?}", compiled.problems);
+    let own = compiled.program.code().population("p").unwrap();
+    let value = |nth| own.draw(1, nth).find(|it| it.0 == attribute).unwrap().1.as_float().unwrap();
+    (1..=COUNT).map(value).collect()
+}
+
+#[test]
+fn a_mixture_draws_from_its_parts_by_their_weights_and_its_own_attributes_override_theirs() {
+    let mixture = r#"attributes: [(name: "luck", mean: 0.9)], parts: [(population: "old", weight: 1), (population: "young", weight: 3)]"#;
+    let ages = drawn(mixture, "age");
+    let [old, young] = [60.0, 20.0].map(|age| ages.iter().filter(|it| **it == age).count());
+    assert!((4_750..=5_250).contains(&old) && old + young == 20_000, "{old} {young}");
+    assert!(drawn(mixture, "luck").iter().all(|it| *it == 0.9));
+}
+
+#[test]
+fn correlated_attributes_have_their_correlation_and_keep_their_own_spreads() {
+    for wanted in [-0.7, 0.0, 0.4] {
+        let population = format!(
+            r#"attributes: [(name: "nerve", mean: 0.5, deviation: 0.1), (name: "age", mean: 40, deviation: 5)], correlations: [(of: "nerve", with: "age", is: {wanted})]"#
+        );
+        let [nerves, ages] = ["nerve", "age"].map(|name| drawn(&population, name));
+        let (nerve, age) = (moments(&nerves), moments(&ages));
+        let products = nerves.iter().zip(&ages).map(|(a, b)| (a - nerve.0) * (b - age.0));
+        let found = products.sum::<f64>() / f64::from(COUNT) / (nerve.1 * age.1);
+        assert!((found - wanted).abs() < 0.03, "{found}");
+        assert!(
+            (nerve.1 - 0.1).abs() < 0.003
+                && (age.0 - 40.0).abs() < 0.15
+                && (age.1 - 5.0).abs() < 0.15
+        );
+    }
+}
+
+#[test]
+fn an_attribute_stays_within_its_own_range() {
+    let ages = drawn(r#"attributes: [(name: "age", mean: 20, deviation: 10)]"#, "age");
+    assert!(ages.iter().all(|it| (16.0..=70.0).contains(it)) && ages.iter().any(|it| *it > 40.0));
+    let problems = compiled(r#"attributes: [(name: "age", mean: 0.5)]"#).problems;
+    assert_eq!(problems[0].cause, "the mean of `age` must be from 16 to 70");
 }

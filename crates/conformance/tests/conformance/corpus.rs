@@ -13,6 +13,17 @@ use sandtable_sketch::{CATALOG, network, sketch, stock_network, timed_network};
 use crate::exports::{self, repository};
 use crate::words::words;
 
+/// A mixture, with correlated attributes that are often out of bounds, and one with a range of its own.
+const MIXED: &str = r#"file behaviors/catalog.ron Catalog(attributes: [(name: "nerve"), (name: "luck"), (name: "age", default: 30, range: (16, 70))], actions: [(name: "Log", parameters: [(name: "value", type: "any")])])
+    file populations/all.ron Population(attributes: [(name: "luck", mean: 0.5, deviation: 0.3)], parts: [(population: "old", weight: 1), (population: "young", weight: 2)])
+    file populations/old.ron Population(attributes: [(name: "age", mean: 60, deviation: 12), (name: "nerve", mean: 0.8, deviation: 0.3)], correlations: [(of: "nerve", with: "age", is: -0.6)])
+    file populations/young.ron Population(attributes: [(name: "age", mean: 20, deviation: 5)])
+    [Log([nerve, luck, age])]
+    behavior Second
+    [Log([nerve, luck, age])]
+    behavior Third
+    [Log([nerve, luck, age])]"#;
+
 pub struct Corpus {
     /// Each has `library.json` and `traces/`.
     pub folders: Vec<PathBuf>,
@@ -55,6 +66,13 @@ pub static CORPUS: LazyLock<Corpus> = LazyLock::new(|| {
             &[trace_with_a_reload(&first, &second)],
         );
     }
+    let mixed = compiled(&sketch(MIXED));
+    assert_eq!(mixed.code().population("all").unwrap().parts.len(), 2);
+    write(
+        &root.join("mixed"),
+        &mixed,
+        &[1, 2, 3, 4, 5, 6, 7, 8].map(|seed| traces::improvised(&mixed, seed)),
+    );
     let folders = files_in(&root);
     let trace_count = folders.iter().map(|it| traces_in(it).len()).sum();
     Corpus { folders, trace_count }

@@ -308,8 +308,10 @@ impl<'a> Line<'a> {
                 }
                 (Aim::Value(value), None, Some(seconds)) => Aim::Curve(vec![(seconds, value)]),
                 _ => {
-                    return Err("an outcome or a time takes one value. Give that, and a tolerance."
-                        .to_owned());
+                    return Err(
+                        "an outcome or a time takes one value. Give that, and a tolerance."
+                            .to_owned(),
+                    );
                 }
             };
             let key = (measure, at.clone());

@@ -7,10 +7,10 @@ use sandtable_lab::{Batch, Estimate, Finding, Results, Status, Store};
 use sandtable_model::Project;
 use sandtable_rehearsal::WorldFactory;
 
-const FACTORY: WorldFactory = WorldFactory { compile, ..sandtable_worlds::FACTORY };
-const PATH: &str = "assets/e.ron";
+pub(super) const FACTORY: WorldFactory = WorldFactory { compile, ..sandtable_worlds::FACTORY };
+pub(super) const PATH: &str = "assets/e.ron";
 /// Each gives up with the odds `ODDS`. The others speak after as many tenths of a second as their id.
-const COIN: &str = "const ODDS: float = 0.5
+pub(super) const COIN: &str = "const ODDS: float = 0.5
     global n: int
     x[] -> (Chance(ODDS)) -> quit[RaiseHands()]
     x -> rest[Wait(Int(Me()) / 10)] -> talk[n = 1 @ Say('x')]
@@ -18,11 +18,11 @@ const COIN: &str = "const ODDS: float = 0.5
     behavior Unused
     []";
 
-fn compile(project: &Project) -> Compiled {
+pub(super) fn compile(project: &Project) -> Compiled {
     sandtable_compiler::compile(project, Some(sandtable_sandbox::rules()))
 }
 
-fn project_with(story: &str, events: &str, experiment: &str) -> Project {
+pub(super) fn project_with(story: &str, events: &str, experiment: &str) -> Project {
     let scenario = format!(
         r#"Scenario(map: "m", seconds: 1, events: [{events}], agents: [(name: "a", count: 1, population: "p", side: "s", at: (0.5, 0.5), behavior: "Main")])"#
     );
@@ -33,17 +33,17 @@ fn project_with(story: &str, events: &str, experiment: &str) -> Project {
     ))
 }
 
-fn plan(project: &Project, seed: u64, runs: Option<u32>) -> Results {
+pub(super) fn plan(project: &Project, seed: u64, runs: Option<u32>) -> Results {
     Results::plan(project, &compile(project), PATH, seed, runs).unwrap()
 }
 
-fn finish(project: &Project, results: Results, jobs: usize) -> Results {
+pub(super) fn finish(project: &Project, results: Results, jobs: usize) -> Results {
     let results = Mutex::new(results);
     sandtable_lab::run(FACTORY, project, &results, &Batch::new(jobs.try_into().ok()));
     results.into_inner().unwrap()
 }
 
-fn run(experiment: &str) -> Results {
+pub(super) fn run(experiment: &str) -> Results {
     let project = project_with(COIN, "", experiment);
     finish(&project, plan(&project, 1, None), 2)
 }

@@ -1,8 +1,11 @@
 //! Expectations, held to runs in the sandbox whose course is known.
 
+mod calibration;
 mod delays;
 mod experiments;
+mod sensitivity;
 mod statistics;
+mod targets;
 
 use sandtable_lab::{Batch, Judge, Verdict};
 use sandtable_model::{Place, Scenario};
