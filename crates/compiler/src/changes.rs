@@ -32,6 +32,12 @@ impl<'a> Changes<'a> {
                 {
                     changes.redrawn.insert(path, new);
                 }
+                // The checks of populations read these.
+                (Some(Document::Experiment(old)), Some(Document::Experiment(new)))
+                    if old.numbers != new.numbers =>
+                {
+                    return None;
+                }
                 (Some(Document::Map(_)), Some(Document::Map(_)))
                 | (Some(Document::Scenario(_)), Some(Document::Scenario(_)))
                 | (Some(Document::Experiment(_)), Some(Document::Experiment(_)))

@@ -76,13 +76,13 @@ fn new_import_and_export_overwrite_nothing_of_anothers() {
 fn a_newer_project_or_newer_results_are_left_alone() {
     let desk = Desk::with_starter();
     desk.write("p/assets/x.ron", EXPERIMENT);
-    desk.write("r.sandlab", r#"{"sandtable_results": 2, "novelty": 1}"#);
+    desk.write("r.sandlab", r#"{"sandtable_results": 3, "novelty": 1}"#);
     let refuses = |line, words| {
         let before = contents(desk.0.path());
         assert_says(&desk.expect(1, line).err, &[words, "newer Sandtable"]);
         assert!(contents(desk.0.path()) == before, "{line}");
     };
-    refuses("experiment p x --out r.csv", "version 2");
+    refuses("experiment p x --out r.csv", "version 3");
     desk.write("p/sandtable.ron", "Project(novelty: 1, format: 3)");
     for line in ["fmt p", "check p", "run p room --record r", "export p --to json --out r"] {
         refuses(line, "format 3");

@@ -61,6 +61,9 @@ fn type_in(desk: &Desk, line: &str) -> String {
     if words[0] == "experiment" && !line.contains("--runs") {
         words.extend(["--runs".into(), "1".into()]);
     }
+    if words[0] == "calibrate" {
+        words.extend(["--runs".into(), "100".into()]);
+    }
     if words.iter().any(|it| it == "demo")
         && words[0] != "new"
         && !desk.0.path().join("demo").exists()

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use std::f64::consts::{SQRT_2, TAU};
 use std::sync::Arc;
 
+use sandtable_model::experiment::{Experiment, Vary};
 use sandtable_model::{self as model, Place, Problem, did_you_mean};
 use sandtable_runtime::Value;
 use sandtable_runtime::code::{Population, Spread, Type};
@@ -22,8 +23,12 @@ impl Declarer<'_> {
         let mut unmixed = BTreeMap::new();
         for (name, path, population) in &stored {
             let (file, mut spreads) = (Place::file(path), Vec::new());
-            for (index, spread) in population.attributes.iter().enumerate() {
-                let spread = self.spread(spread, &spreads, &file.item("attributes", index));
+            for (place, stored) in file.items("attributes", &population.attributes) {
+                let spread = self.spread(stored, &spreads, &place);
+                // A fitted mean is chosen for what it does, and not for what the members average.
+                if spread.is_some() && !self.may_be_fitted(name, &stored.name) {
+                    self.problems.extend(shifted_mean(&self.symbols, stored, &place));
+                }
                 spreads.extend(spread);
             }
             self.problems.extend(correlations::load(&mut spreads, population, &file));
@@ -39,6 +44,12 @@ impl Declarer<'_> {
             self.symbols.code.populations[index].parts =
                 self.parts(&population.parts, &unmixed, &Place::file(path));
         }
+    }
+
+    fn may_be_fitted(&self, population: &str, attribute: &str) -> bool {
+        let mean =
+            Vary::Mean { population: population.to_owned(), attribute: attribute.to_owned() };
+        self.project.all::<Experiment>().flat_map(|(_, it)| &it.numbers).any(|it| it.vary == mean)
     }
 
     /// `unmixed` has every population's name, and nothing for one that is a mixture.
@@ -130,7 +141,6 @@ impl Declarer<'_> {
             let cause = format!("the {field} of `{name}` must be from {least} to {most}");
             Problem::error("population", place.field(field), cause, remedy)
         } else {
-            self.problems.extend(shifted_mean(&self.symbols, stored, place));
             let range = Some([least, most]).filter(|range| *range != [0.0, 1.0]);
             return Some(Spread { attribute: name, mean, deviation, range, loadings: Vec::new() });
         };

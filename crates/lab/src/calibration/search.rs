@@ -25,8 +25,8 @@ const MOST_ROUNDS: usize = 10;
 const MOST_RETRIES: usize = 2;
 /// The last round and the check have enough runs for a tolerance to be so many standard errors.
 const ERRORS_IN_A_TOLERANCE: f64 = 3.5;
-/// A false term only moves a number a little, so more are risked than in a ranking.
-const RISK: f64 = 0.2;
+/// The chance of a false term, over the whole bounds and in a region. In a region it would be a steep false slope.
+const RISKS: [f64; 2] = [0.05, 0.002];
 /// What moving a number through its whole range costs, beside 1 for missing a target by its tolerance.
 const COST_OF_CHANGE: f64 = 0.1;
 const GENERATIONS: u64 = 120;
@@ -103,7 +103,11 @@ impl<'a> Search<'a> {
                     parts[part].value_in(row)? - self.predict(goal, part, &point),
                 ))
             });
-            Surface::fit(&runs.collect::<Vec<_>>(), most_degree, RISK)
+            Surface::fit(
+                &runs.collect::<Vec<_>>(),
+                most_degree,
+                RISKS[usize::from(reach <= FIRST_REACH)],
+            )
         };
         let of_goal = |(index, goal): (usize, &Goal)| {
             (0..goal.parts.len()).map(|part| surface(index, part)).collect()

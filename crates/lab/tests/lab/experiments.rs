@@ -290,7 +290,7 @@ fn damaged_and_newer_results_are_refused() {
         (text[..text.len() / 2].to_owned(), "Run the experiment again"),
         (text.replacen("\"combination\":0", "\"combination\":9", 1), "do not fit together"),
         (
-            text.replacen("\"sandtable_results\":1", "\"sandtable_results\":2", 1),
+            text.replacen("\"sandtable_results\":2", "\"sandtable_results\":3", 1),
             "a newer Sandtable",
         ),
     ] {
