@@ -96,18 +96,26 @@ fn a_test_notices_the_loss_of_each_of_the_defenders_and_attackers_reactions() {
     }
 }
 
-fn experiment(name: &str, first_seed: u64) -> Results {
-    let (project, path) = (templates::sample(), format!("assets/experiments/{name}.ron"));
-    let plan = Results::plan(&project, &worlds::compile(&project), &path, first_seed, None);
+fn experiment(project: &Project, name: &str, first_seed: u64) -> Results {
+    let path = format!("assets/experiments/{name}.ron");
+    let plan = Results::plan(project, &worlds::compile(project), &path, first_seed, None);
     let results = Mutex::new(plan.unwrap());
-    sandtable_lab::run(worlds::FACTORY, &project, &results, &Batch::new(None));
+    sandtable_lab::run(worlds::FACTORY, project, &results, &Batch::new(None));
     results.into_inner().unwrap()
 }
 
 #[test]
 #[ignore = "plays hundreds of runs"]
-fn the_commonest_first_reactions_are_the_snap_papers_on_fresh_seeds() {
-    let results = experiment("reactions", 2_001);
+fn the_fitted_patrolmen_are_nearer_to_the_snap_papers_figure_than_plain_soldiers_who_have_its_order()
+ {
+    let mut plain = templates::sample();
+    let soldier = plain.named::<sandtable_model::Population>("soldier").unwrap().1.clone();
+    plain.set("populations/patrolman.ron", soldier);
+    let [fitted, results] =
+        [templates::sample(), plain].map(|it| experiment(&it, "reactions", 2_001));
+    let distances = [&fitted, &results]
+        .map(|it| it.scores().iter().map(|it| it.distance.unwrap().mean).sum::<f64>() / 6.0);
+    assert!(distances[0] < 0.18 && distances[1] > 0.2, "{distances:?}");
     let commonest = |combination| {
         let mean = |column: &usize| results.estimate(*column, combination).unwrap().mean;
         let column = results.columns_of(0).into_iter().max_by(|a, b| mean(a).total_cmp(&mean(b)));
@@ -129,7 +137,7 @@ fn the_commonest_first_reactions_are_the_snap_papers_on_fresh_seeds() {
 #[test]
 #[ignore = "plays hundreds of runs"]
 fn veterans_are_clearly_quicker_and_surer_than_irregulars_and_those_than_conscripts() {
-    let results = experiment("marksmanship", 2_001);
+    let results = experiment(&templates::sample(), "marksmanship", 2_001);
     for (title, finding) in [("delay", Finding::ClearlyMore), ("hit rate", Finding::ClearlyLess)] {
         let column = (0..results.columns.len()).find(|it| results.title_of(*it) == title).unwrap();
         for pair in [[0, 1], [1, 2]] {
@@ -195,9 +203,11 @@ fn every_attribute_changes_how_the_fights_go() {
     };
     for attribute in compiled.symbols.attributes() {
         assert!(
-            ["office", "warehouse", "room", "targets"]
-                .iter()
-                .any(|it| story(it, attribute, 0.1) != story(it, attribute, 0.9)),
+            ["office", "warehouse", "room", "targets", "close-fire"].iter().any(|it| story(
+                it, attribute, 0.1
+            ) != story(
+                it, attribute, 0.9
+            )),
             "{attribute}"
         );
     }

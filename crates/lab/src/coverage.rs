@@ -1,39 +1,9 @@
 //! What of the charts an experiment's runs never used.
 
-use sandtable_model::{Behavior, Project, counted};
-use serde::{Deserialize, Serialize};
+use sandtable_model::counted;
 
+use crate::results::Chart;
 use crate::{Results, Table, Visits};
-
-/// What results keep of one variant.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Chart {
-    behavior: String,
-    variant: usize,
-    title: String,
-    connectors: Vec<String>,
-}
-
-pub(crate) fn charts_of(project: &Project) -> Vec<Chart> {
-    let mut charts = Vec::new();
-    for (_, behavior) in project.all::<Behavior>() {
-        for (index, variant) in behavior.variants.iter().enumerate() {
-            let title = match behavior.variants.len() {
-                1 => behavior.name.clone(),
-                _ => format!("{} [{}]", behavior.name, variant.label()),
-            };
-            let connectors =
-                variant.connectors.iter().map(|it| it.id.as_str().to_owned()).collect();
-            charts.push(Chart {
-                behavior: behavior.name.clone(),
-                variant: index,
-                title,
-                connectors,
-            });
-        }
-    }
-    charts
-}
 
 impl Results {
     /// A row for each variant of the behaviors that were entered, and one for all the others.

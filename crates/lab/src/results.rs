@@ -1,5 +1,6 @@
 //! An experiment's results, whole or so far.
 
+mod charts;
 mod file;
 mod margins;
 mod reuse;
@@ -10,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Visits;
 use crate::statistics::{Difference, Estimate};
+pub(crate) use charts::{Chart, charts_of};
 pub use file::EXTENSION;
 pub use store::Store;
 
@@ -33,7 +35,7 @@ pub struct Results {
     pub traces: Vec<Visits>,
     /// The project's charts as they were, to tell what was never used. Version 1 has none.
     #[serde(default)]
-    pub(crate) charts: Vec<crate::coverage::Chart>,
+    pub(crate) charts: Vec<Chart>,
     #[serde(skip)]
     pub(crate) surplus: reuse::Surplus,
 }

@@ -46,9 +46,11 @@ impl Visits {
                 for (ours, theirs) in
                     [(&mut ours.ticks, &theirs.ticks), (&mut ours.uses, &theirs.uses)]
                 {
-                    theirs
-                        .iter()
-                        .for_each(|(id, count)| *ours.entry(id.clone()).or_default() += count);
+                    for (id, count) in theirs {
+                        let sum = ours.entry(id.clone()).or_default();
+                        // The counts of a damaged file can be any size.
+                        *sum = sum.saturating_add(*count);
+                    }
                 }
             }
         }
@@ -56,8 +58,10 @@ impl Visits {
         self.cells.sort_by_key(|it| it.at);
         self.cells.dedup_by(|later, kept| {
             if later.at == kept.at {
-                (kept.sightings, kept.losses) =
-                    (kept.sightings + later.sightings, kept.losses + later.losses);
+                (kept.sightings, kept.losses) = (
+                    kept.sightings.saturating_add(later.sightings),
+                    kept.losses.saturating_add(later.losses),
+                );
             }
             later.at == kept.at
         });

@@ -1,11 +1,32 @@
 //! Makes the project that one combination of an experiment runs.
 
-use crate::experiment::{Experiment, Vary};
+use crate::experiment::{Experiment, FreeNumber, Vary};
 use crate::scenario::Numbers;
 use crate::test::{Maps, Test};
 use crate::{Globals, Population, Project, Scenario, Spread};
 
+impl FreeNumber {
+    /// The number with `whole` set, if what it varies needs that.
+    pub fn within(&self, project: &Project) -> Self {
+        let whole = match &self.vary {
+            Vary::Count { .. } => true,
+            Vary::Constant { name } | Vary::Value { name, .. } => {
+                let globals = project.all::<Globals>().map(|(_, globals)| globals);
+                let mut declared = globals.flat_map(|it| it.constants.iter().chain(&it.variables));
+                declared.any(|it| it.name == *name && it.type_name.trim() == "int")
+            }
+            _ => false,
+        };
+        Self { whole: whole || self.whole, ..self.clone() }
+    }
+}
+
 impl Experiment {
+    /// The experiment with each of its numbers [within](FreeNumber::within) the project.
+    pub fn within(&self, project: &Project) -> Self {
+        Self { numbers: self.numbers.iter().map(|it| it.within(project)).collect(), ..self.clone() }
+    }
+
     /// The changed project and the path of its scenario. None if that scenario is not there.
     /// A level that cannot be applied changes nothing; the checker reports it.
     pub fn vary(

@@ -62,7 +62,7 @@ def test_a_bug_in_a_host_reaches_the_caller(gate):
 def test_a_calibration_finds_the_same_value_here_and_on_a_cluster(gate, game):
     fit = gate.calibrate("flight", host=game, runs=100)
     assert fit["met"] and fit["numbers"][0]["value"] == pytest.approx(0.8, abs=0.05)
-    cluster = LocalCluster(n_workers=1, processes=False, host="127.0.0.1", dashboard_address=None)
+    cluster = LocalCluster(n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None)
     with cluster, Client(cluster) as client:
         assert gate.calibrate("flight", host=game, runs=100, client=client) == fit
 

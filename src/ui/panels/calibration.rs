@@ -26,9 +26,11 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     if std::mem::take(&mut cx.states.get_mut::<IsAsked>().0) && chosen.is_some() {
         cx.experiments.calibrate(cx.session);
     }
-    if let Some(chosen) = chosen {
-        widgets::bar(ui, "calibration", |ui| choose_experiment(cx, ui, chosen));
-    }
+    // The bar is always there, or the first target would move Calibrate from under the click that enters it.
+    widgets::bar(ui, "calibration", |ui| match chosen {
+        Some(chosen) => choose_experiment(cx, ui, chosen),
+        None => _ = ui.weak("The first target makes an experiment of the running scenario."),
+    });
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         padded(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 8.0;

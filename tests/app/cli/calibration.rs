@@ -32,7 +32,7 @@ const QUIT: &str =
 #[test]
 fn a_target_in_words_is_met_and_applied_and_then_passes_as_a_test() {
     let desk = desk(&format!("is_a_test: true, {QUIT}"));
-    assert_says(&desk.expect(1, "calibrate p e").err, &["it has no target to meet"]);
+    assert_says(&desk.expect(1, "calibrate p e").err, &["as a test, it needs a target"]);
     assert_says(
         &desk.run(&["targets", "p", "e", "--add", "20% surrender"]).out,
         &["quit,,,0.2,,,0.05"],
@@ -55,7 +55,7 @@ fn a_target_in_words_is_met_and_applied_and_then_passes_as_a_test() {
         "{json:#}"
     );
     desk.expect(0, "test p");
-    desk.expect(0, "experiment p e --report e.html");
+    desk.expect(0, "experiment p e --out e.csv --report e.html");
     assert_says(&desk.read("e.html"), &["Targets", "Coverage"]);
 }
 

@@ -36,7 +36,7 @@ fn pages() -> Vec<(String, String)> {
         .collect()
 }
 
-/// With the SimBionic project that the reader is meant to bring.
+/// With the SimBionic project and the maps that the reader is meant to bring.
 fn desk() -> Desk {
     let desk = Desk::new();
     desk.expect(0, "new brought --empty");
@@ -45,6 +45,11 @@ fn desk() -> Desk {
         r#"Behavior(name: "Main", variants: [(initial: "a", elements: [Node(id: "a", do: "None()")])])"#,
     );
     desk.expect(0, "export brought --to sbj --out Guards.sbj");
+    desk.write("bristol.osm", r#"<osm version="0.6"><node id="1" lat="51.45" lon="-2.59"/><node id="2" lat="51.451" lon="-2.591"/>
+        <way id="3"><nd ref="1"/><nd ref="2"/><tag k="highway" v="residential"/></way></osm>"#);
+    desk.write("dungeon.tmx", r#"<map version="1.10" orientation="orthogonal" width="3" height="1" tilewidth="16" tileheight="16">
+        <tileset firstgid="1" name="t" tilewidth="16" tileheight="16" tilecount="8" columns="8"><image source="t.png" width="128" height="16"/></tileset>
+        <layer id="1" name="Walls" width="3" height="1"><data encoding="csv">1,6,7</data></layer></map>"#);
     desk
 }
 
@@ -61,9 +66,6 @@ fn type_in(desk: &Desk, line: &str) -> String {
     if words[0] == "experiment" && !line.contains("--runs") {
         words.extend(["--runs".into(), "1".into()]);
     }
-    if words[0] == "calibrate" {
-        words.extend(["--runs".into(), "100".into()]);
-    }
     if words.iter().any(|it| it == "demo")
         && words[0] != "new"
         && !desk.0.path().join("demo").exists()
@@ -77,7 +79,7 @@ fn type_in(desk: &Desk, line: &str) -> String {
     // The reader is meant to bring a class's recordings.
     if words.iter().any(|it| it == "class-3/") {
         std::fs::create_dir_all(desk.0.path().join("class-3")).unwrap();
-        desk.expect(0, "run demo room --record class-3/first.sandrun");
+        desk.expect(0, "run demo office --seconds 5 --record class-3/first.sandrun");
     }
     if words[0] == "git-setup" {
         let mut git = std::process::Command::new("git");

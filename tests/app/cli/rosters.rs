@@ -18,7 +18,7 @@ fn a_roster_has_a_row_for_each_individual_and_a_name_stays_text() {
     let rows: Vec<Vec<&str>> = first.lines().map(|line| line.split(',').collect()).collect();
     assert_eq!(
         (rows.len(), rows[0].len(), &rows[0][..2], rows[3][0]),
-        (4, 11, &["name", "calmness"][..], "veteran-3")
+        (4, 13, &["name", "attention"][..], "veteran-3")
     );
     assert_says(
         &desk.expect(0, "roster p veteran --count 1 --descriptors").out,

@@ -27,6 +27,7 @@ fn a_target_is_typed_and_one_button_finds_a_population_which_is_applied_as_one_e
     };
     let mut window = Window::on(project);
     window.click("Tune");
+    window.click("Calibration");
     window.click("New target");
     window.write("30% surrender");
     window.click("Calibrate");

@@ -135,7 +135,7 @@ for path in sys.argv[1:]: print(validator.is_valid(json.load(open(path))))";
             || !["random-", "timed-", "stock-"].iter().any(|kind| name.starts_with(kind))
     };
     let verdicts = validate(&mut CORPUS.folders.iter().filter(is_checked));
-    assert_eq!(verdicts, "True\n".repeat(PROJECTS.len() + 52 + 20 + 6 + 10 + 10));
+    assert_eq!(verdicts, "True\n".repeat(PROJECTS.len() + 52 + 1 + 20 + 6 + 10 + 10));
     assert_eq!(validate(&mut [0, 10].iter().map(|it| &DAMAGED[*it].0)), "False\nFalse\n");
 }
 

@@ -25,7 +25,7 @@ fn replay(folder: &Path) -> Result<(), Fault> {
 #[test]
 #[ignore = "records the whole corpus, which takes long"]
 fn a_loaded_library_replays_what_the_compiled_one_recorded() {
-    assert_eq!(CORPUS.folders.len(), PROJECTS.len() + 52 + 200 + 60 + 100 + 10);
+    assert_eq!(CORPUS.folders.len(), PROJECTS.len() + 52 + 1 + 200 + 60 + 100 + 10);
     for folder in &CORPUS.folders {
         assert_eq!(replay(folder), Ok(()), "{folder:?}");
     }
@@ -43,6 +43,8 @@ fn damage_is_refused() {
 fn cargo(folder: &Path, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO"));
     command.current_dir(folder).args(arguments.split(' ')).env("CARGO_PROFILE_DEV_DEBUG", "false");
+    // The generated source is one large crate, which would otherwise keep one core busy in CI.
+    command.env_remove("CARGO_PROFILE_DEV_CODEGEN_UNITS");
     command.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("outside"));
     command
 }

@@ -104,7 +104,7 @@ impl Results {
             longest_s,
             columns,
             rows: Vec::new(),
-            charts: crate::coverage::charts_of(project),
+            charts: crate::results::charts_of(project),
             surplus: Default::default(),
             traces: vec![Visits::default(); experiment.combinations()],
         })

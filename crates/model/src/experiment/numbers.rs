@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{Experiment, Vary};
-use crate::{Globals, Project, is_default, trimmed};
+use crate::{is_default, trimmed};
 
 /// A range is cut into at least this many steps, so that a value can be read and typed.
 const STEPS: f64 = 200.0;
@@ -57,20 +57,6 @@ impl FreeNumber {
         };
         if from < to { (value - from) / (to - from) } else { 0.5 }
     }
-
-    /// The number with `whole` set, if what it varies needs that.
-    pub fn within(&self, project: &Project) -> Self {
-        let whole = match &self.vary {
-            Vary::Count { .. } => true,
-            Vary::Constant { name } | Vary::Value { name, .. } => {
-                let globals = project.all::<Globals>().map(|(_, globals)| globals);
-                let mut declared = globals.flat_map(|it| it.constants.iter().chain(&it.variables));
-                declared.any(|it| it.name == *name && it.type_name.trim() == "int")
-            }
-            _ => false,
-        };
-        Self { whole: whole || self.whole, ..self.clone() }
-    }
 }
 
 impl Experiment {
@@ -90,11 +76,6 @@ impl Experiment {
             number.at(sobol_burley::sample(index, dimension, scrambling).into())
         };
         self.filled_numbers().iter().zip(0..).map(value).collect()
-    }
-
-    /// The experiment with each of its numbers [within](FreeNumber::within) the project.
-    pub fn within(&self, project: &Project) -> Self {
-        Self { numbers: self.numbers.iter().map(|it| it.within(project)).collect(), ..self.clone() }
     }
 }
 

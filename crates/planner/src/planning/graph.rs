@@ -1,6 +1,7 @@
 //! The graph that is searched: cells, nav points, and the links that join the two.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::f64::consts::SQRT_2;
 
 use glam::DVec2;
 
@@ -371,7 +372,11 @@ impl<'a> RouteGraph<'a> {
     }
 
     /// Steps as a knight does in chess. Eight directions are too few to find the best angle up a slope.
+    #[inline]
     fn step_aslant(&mut self, cell: Node, run: ExposedRun, steps: &mut impl Steps) {
+        if self.fixed.steepest * SQRT_2 <= GENTLE_SLOPE {
+            return;
+        }
         let (from, step_m) = (self.footing(cell), 5_f64.sqrt());
         let least_s = step_m / self.cost_model.settings.walk_m_per_s;
         for ways in (0..8).map(|way| [way, (way + 1) % 8]) {
@@ -395,6 +400,14 @@ impl<'a> RouteGraph<'a> {
                 steps.offer(self, to, run, cost.total());
             }
         }
+    }
+
+    /// If a node is the start, and is outside: the cell in whose middle it is. It has no link to that, so it takes that cell's moves.
+    fn cell_of_the_start(&self, node: Node) -> Option<Node> {
+        (node == self.start() && self.ends[0].regions.contains(&OUTSIDE)).then_some(())?;
+        self.grid
+            .cells_near(self.position(node), 0.5)
+            .find(|cell| self.grid.middle(*cell).at().distance(self.position(node).at()) < SLACK)
     }
 
     fn follow_links(&mut self, node: Node, run: ExposedRun, steps: &mut impl Steps) {
@@ -427,7 +440,11 @@ impl<'a> RouteGraph<'a> {
             let passage = passages.find(|(to, _)| Some(*to) == self.nav_point_at(pair[1]));
             let to = self.step(pair[1], passage.map_or(Action::Move, |(_, action)| action));
             let from = steps[steps.len() - 1];
-            if pair.iter().all(|node| *node < self.first_end) {
+            // A step between cells is priced whole, and so is a knight's move from the start.
+            let is_from_a_cell = pair[0] < self.first_end
+                || (self.cell_of_the_start(pair[0]).is_some()
+                    && from.position.at().distance(to.position.at()) > REACH_OF_AN_END);
+            if is_from_a_cell && pair[1] < self.first_end {
                 steps.push(to);
             } else {
                 steps.extend(self.cost_model.steps_between(from, to));
@@ -479,12 +496,12 @@ impl Graph for RouteGraph<'_> {
         if node < self.first_end {
             self.step_to_neighbours(node, run, steps);
             if !self.grid.is_on_the_rim(node) {
-                if self.fixed.steepest > GENTLE_SLOPE {
-                    self.step_aslant(node, run, steps);
-                }
+                self.step_aslant(node, run, steps);
             } else if !self.has_far_links {
                 self.add_far_links();
             }
+        } else if let Some(cell) = self.cell_of_the_start(node) {
+            self.step_aslant(cell, run, steps);
         }
         if self.cell_links.get(node as usize) == Some(&Links::Unknown) {
             self.look_for_nav_points(node);

@@ -1,5 +1,6 @@
 //! Seeded random maps, against a reference that shares nothing with the planner but sight lines.
 
+use std::cell::RefCell;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
@@ -62,6 +63,9 @@ pub fn gap(a: [Point; 2], b: [Point; 2]) -> f64 {
         .fold(f64::MAX, f64::min)
 }
 
+const WAYS: [(i32, i32); 8] =
+    [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)];
+
 /// Dijkstra over (cell, run length) on the whole map, by the rules of docs/planner.md. With
 /// `has_one_label` it keeps only the cheapest way to each cell, as the paper does.
 fn reference(
@@ -75,39 +79,72 @@ fn reference(
     let middle = |(column, row): (i32, i32)| {
         start + along * f64::from(column) + along.perp() * f64::from(row)
     };
-    let mut hidden = BTreeMap::new();
-    let mut price = |from: DVec2, to: DVec2, run: usize| {
+    let is_clear = |from: DVec2, to: DVec2| {
         let [least, greatest] = terrain.layout().extent.map(DVec2::from);
         let is_on_the_map = to.cmpge(least).all() && to.cmple(greatest).all();
-        if !is_on_the_map
-            || terrain.layout().walls.iter().any(|it| gap(it.ends, [from.into(), to.into()]) < 0.25)
-        {
-            return None;
-        }
-        let rise = terrain.elevation(to.into()) - terrain.elevation(from.into());
-        let speed =
-            terrain.ground_at(at(to.x, to.y)).map_or(1.0, |it| terrain.layout().grounds[it].speed);
-        let level = from.distance(to).hypot(rise) / (1.4 * speed);
-        let uphill = level * ((3.5 * (rise / from.distance(to)).clamp(0.0, 1.0)).exp() - 1.0);
+        is_on_the_map
+            && terrain
+                .layout()
+                .walls
+                .iter()
+                .all(|it| gap(it.ends, [from.into(), to.into()]) >= 0.25)
+    };
+    let speed_at = |to: DVec2| {
+        terrain.ground_at(at(to.x, to.y)).map_or(1.0, |it| terrain.layout().grounds[it].speed)
+    };
+    let known = RefCell::new(BTreeMap::new());
+    let hidden_at = |to: DVec2| {
         let is_hidden = |posture| {
             settings
                 .threats
                 .iter()
                 .all(|it| !terrain.can_see(it.eyes, at(to.x, to.y).eyes(posture)))
         };
-        let (extra, run) = match *hidden
-            .entry((to.x.to_bits(), to.y.to_bits()))
-            .or_insert_with(|| [Standing, Prone].map(is_hidden))
-        {
-            [true, _] => (0.0, 0),
-            [false, true] => (1.8, 4),
-            [false, false] => (
-                settings.exposure_weight
-                    * ([1.2, 1.5, 3.0, 6.0, 12.0, 25.0, 50.0][run.min(6)] - 1.0),
-                (run + 1).min(7),
-            ),
+        *known.borrow_mut().entry((to.x.to_bits(), to.y.to_bits())).or_insert_with(|| {
+            match [Standing, Prone].map(is_hidden) {
+                [true, _] => Some(Standing),
+                [false, hides] => hides.then_some(Prone),
+            }
+        })
+    };
+    let price = |from: DVec2, to: DVec2, run: usize| {
+        let rise = terrain.elevation(to.into()) - terrain.elevation(from.into());
+        let level = from.distance(to).hypot(rise) / (1.4 * speed_at(to));
+        let uphill = level * ((3.5 * (rise / from.distance(to)).clamp(0.0, 1.0)).exp() - 1.0);
+        let (extra, run) = match hidden_at(to) {
+            Some(Standing) => (0.0, 0),
+            Some(_) => (1.8, 4),
+            None => {
+                let run = (run + if from.distance(to) > 1.5 { 2 } else { 1 }).min(7);
+                (
+                    settings.exposure_weight
+                        * ([1.2, 1.5, 3.0, 6.0, 12.0, 25.0, 50.0][run - 1] - 1.0),
+                    run,
+                )
+            }
         };
-        Some((level + uphill * settings.slope_weight + (level + uphill) * extra, run))
+        (level + uphill * settings.slope_weight + (level + uphill) * extra, run)
+    };
+    // A knight's move passes two cells. They must be on a slope, and be like the one that it reaches.
+    let knights_moves = |cell: (i32, i32)| {
+        (0..8).filter_map(move |way| {
+            let [a, b] = [way, (way + 1) % 8].map(|it| WAYS[it]);
+            let next = (cell.0 + a.0 + b.0, cell.1 + a.1 + b.1);
+            let (from, to, passed) = (
+                middle(cell),
+                middle(next),
+                [a, b].map(|it| middle((cell.0 + it.0, cell.1 + it.1))),
+            );
+            let slopes = |it: &DVec2| {
+                (terrain.elevation((*it).into()) - terrain.elevation(from.into())).abs() > 0.1
+            };
+            let is_alike = |it: &DVec2| {
+                is_clear(from, *it)
+                    && is_clear(*it, to)
+                    && (speed_at(*it), hidden_at(*it)) == (speed_at(to), hidden_at(to))
+            };
+            (passed.iter().any(slopes) && passed.iter().all(is_alike)).then_some(Some(next))
+        })
     };
     let is_seen =
         |posture| settings.threats.iter().any(|it| terrain.can_see(it.eyes, ends[0].eyes(posture)));
@@ -120,13 +157,13 @@ fn reference(
         if !settled.insert((cell, if has_one_label { 0 } else { run })) {
             continue;
         }
-        let around =
-            (0..9).filter(|it| *it != 4).map(|it| (cell.0 + it % 3 - 1, cell.1 + it / 3 - 1));
+        let around = WAYS.into_iter().map(|it| Some((cell.0 + it.0, cell.1 + it.1)));
         let reach = if cell == (0, 0) { 2.3 } else { 1.5 };
-        for next in around.map(Some).chain((middle(cell).distance(goal) <= reach).then_some(None)) {
-            if let Some((cost, run)) = price(middle(cell), next.map_or(goal, middle), run) {
-                queue.push(Reverse(((so_far + cost).to_bits(), next, run)));
-            }
+        let steps = around.chain((middle(cell).distance(goal) <= reach).then_some(None));
+        let steps = steps.filter(|next| is_clear(middle(cell), next.map_or(goal, middle)));
+        for next in steps.chain(knights_moves(cell)) {
+            let (cost, run) = price(middle(cell), next.map_or(goal, middle), run);
+            queue.push(Reverse(((so_far + cost).to_bits(), next, run)));
         }
     }
     None
@@ -202,10 +239,8 @@ fn a_bridge_is_taken_whenever_that_is_cheapest_however_far_aside_it_lies() {
         let ends = [0.0, 4.0 + width].map(|y| at(rng.random_range(-5.0..5.0), y));
         let route = route(terrain.plan(ends[0], ends[1], &Settings::default()));
         let least = reference(&terrain, ends, &Settings::default(), false).unwrap();
-        // On a slope the path is relaxed, which can save what eight directions lose against a straight line.
-        let saving = if seed % 2 == 0 { 1.0 - std::f64::consts::FRAC_PI_8.cos() } else { 1e-9 };
         assert!(
-            (-1e-9..saving).contains(&(1.0 - route.cost.total() / least)),
+            (route.cost.total() / least - 1.0).abs() < 1e-9,
             "seed {seed}: {route:?} for {least}"
         );
         outside += usize::from(route.legs.iter().any(|leg| leg.to.x.abs() > 25.0));

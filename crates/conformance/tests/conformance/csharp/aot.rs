@@ -30,7 +30,8 @@ fn the_corpus_the_snapshots_and_the_unity_package_need_no_code_made_at_run_time(
     let (folder, export) = (&scratch("csharp aot"), &*CHECKS);
     for name in REFERENCED.iter().chain(&ALSO_LOADED).map(|name| format!("{name}.dll")) {
         fs::copy(Path::new(CLASS_LIBRARIES).join(&name), folder.join(&name)).unwrap();
-        run(&mut mono(folder, "--aot=full", &name));
+        // Mono's own pool of 512 is too small for so many interface calls in one program. IL2CPP has no such pool.
+        run(&mut mono(folder, "--aot=full,nimt-trampolines=2048", &name));
     }
     let csc = |sources: &Path, program: &str| {
         let mut compiler = dotnet(sources);
