@@ -1,6 +1,6 @@
 //! The calibration panel: an expert's targets, the search for values that meet them, and what it found.
 
-use egui::{Button, ProgressBar, RichText, ScrollArea, Ui};
+use egui::{Button, ProgressBar, Response, RichText, ScrollArea, Ui};
 use egui_phosphor::regular::{CHECK_CIRCLE, PENCIL_SIMPLE, PLUS, WARNING_CIRCLE};
 use sandtable_lab::{Fit, present_value, targets};
 use sandtable_model::experiment::Experiment;
@@ -22,22 +22,20 @@ struct IsAsked(bool);
 type Chosen<'a> = (&'a str, &'a str, &'a Experiment);
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
-    let chosen = cx.experiments.turn_to_chosen(cx.session);
+    let running = blank_experiment(cx).scenario;
+    let chosen = cx.experiments.turn_to_one_of(cx.session, &running);
     if std::mem::take(&mut cx.states.get_mut::<IsAsked>().0) && chosen.is_some() {
         cx.experiments.calibrate(cx.session);
     }
     // The bar is always there, or the first target would move Calibrate from under the click that enters it.
-    widgets::bar(ui, "calibration", |ui| match chosen {
-        Some(chosen) => choose_experiment(cx, ui, chosen),
-        None => _ = ui.weak("The first target makes an experiment of the running scenario."),
-    });
+    widgets::bar(ui, "calibration", |ui| choose_experiment(cx, ui, chosen, &running));
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         padded(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 8.0;
             widgets::heading(ui, "What should happen");
             ui.horizontal_wrapped(|ui| {
-                statement(cx, ui, chosen);
-                start_or_cancel(cx, ui, chosen.map_or("", |(_, path, _)| path));
+                let is_entered = statement(cx, ui, chosen).lost_focus();
+                start_or_cancel(cx, ui, chosen.map_or("", |(_, path, _)| path), is_entered);
             });
             let Some((_, path, experiment)) = chosen else {
                 return widgets::hint(ui, "Type what an expert says of the running scenario. Calibrate then searches for a population that does so.");
@@ -67,13 +65,17 @@ fn is_applied(cx: &Cx, experiment: &Experiment, fit: &Fit) -> bool {
         && experiment.targets().all(|(_, target)| wanted().any(|it| it == target))
 }
 
-fn choose_experiment(cx: &mut Cx, ui: &mut Ui, (name, path, experiment): Chosen) {
+fn choose_experiment(cx: &mut Cx, ui: &mut Ui, chosen: Option<Chosen>, running: &str) {
+    let name = chosen.map_or("(new)", |(name, ..)| name);
     let all: Vec<_> = cx.session.project().by_stem::<Experiment>().collect();
     let names: Vec<&str> = all.iter().map(|(name, ..)| *name).collect();
     let texts = ["Experiment to calibrate", "The experiment whose targets are to be met"];
     if let Some(index) = widgets::choose_with_help(ui, texts, 130.0, name, &names) {
         cx.ask(Request::Inspect(Subject::Experiment(all[index].1.to_owned())));
     }
+    let Some((_, path, experiment)) = chosen else {
+        return drop(ui.weak(format!("The first target makes an experiment that runs {running}.")));
+    };
     if widgets::icon_button(ui, PENCIL_SIMPLE, "Edit its targets and numbers").clicked() {
         cx.ask(Request::Inspect(Subject::Experiment(path.to_owned())));
     }
@@ -86,7 +88,7 @@ fn choose_experiment(cx: &mut Cx, ui: &mut Ui, (name, path, experiment): Chosen)
     ui.weak(format!("It runs {}.", experiment.scenarios().join(" and ")));
 }
 
-fn statement(cx: &mut Cx, ui: &mut Ui, chosen: Option<Chosen>) {
+fn statement(cx: &mut Cx, ui: &mut Ui, chosen: Option<Chosen>) -> Response {
     let (project, symbols, blank) = (cx.session.project(), cx.symbols(), blank_experiment(cx));
     let field = Field::new(ui, "New target", "").hint("Such as 30% surrender").prose().width(280.0);
     field.help("A share or a number, and a measure, an outcome or a behavior").show_checked(
@@ -107,14 +109,15 @@ fn statement(cx: &mut Cx, ui: &mut Ui, chosen: Option<Chosen>) {
                 },
             })
         },
-    );
+    )
 }
 
-fn start_or_cancel(cx: &mut Cx, ui: &mut Ui, path: &str) {
+fn start_or_cancel(cx: &mut Cx, ui: &mut Ui, path: &str, is_entered: bool) {
     if let Some((share, text)) = cx.experiments.calibration.progress() {
-        if widgets::button(ui, "Stop calibrating", "The runs that have been made are kept")
-            .clicked()
-        {
+        let stop = ui.push_id("stop", |ui| {
+            widgets::button(ui, "Stop calibrating", "The runs that have been made are kept")
+        });
+        if stop.inner.clicked() {
             cx.experiments.calibration.cancel();
         }
         ui.add(ProgressBar::new(share).desired_width(110.0).desired_height(8.0));
@@ -123,11 +126,11 @@ fn start_or_cancel(cx: &mut Cx, ui: &mut Ui, path: &str) {
     let is_begun = is_current(cx, path) && cx.experiments.calibration.fit(path).is_none();
     let start = Button::new(if is_begun { "Resume calibrating" } else { "Calibrate" })
         .fill(cx.theme.good.gamma_multiply(0.35));
-    if ui
+    let start = ui
         .add(start)
-        .help("Searches for values that meet the targets, and checks them on fresh seeds")
-        .clicked()
-    {
+        .help("Searches for values that meet the targets, and checks them on fresh seeds");
+    // A press that enters a target recompiles the project, which can take too long for it to count as a click.
+    if start.clicked() || (is_entered && start.is_pointer_button_down_on()) {
         cx.states.get_mut::<IsAsked>().0 = true;
         ui.ctx().request_repaint();
     }

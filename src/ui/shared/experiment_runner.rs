@@ -18,6 +18,8 @@ const REFRESH: Duration = Duration::from_millis(300);
 pub struct ExperimentRunner {
     /// The path of the experiment in view.
     chosen: String,
+    /// Whether the author has chosen it, so that it is not merely the first.
+    is_picked: bool,
     pub first_seed: u64,
     pub coverage: Coverage,
     pub calibration: CalibrationRunner,
@@ -49,6 +51,7 @@ impl Default for ExperimentRunner {
     fn default() -> Self {
         Self {
             chosen: String::new(),
+            is_picked: false,
             first_seed: 1,
             coverage: Coverage::default(),
             calibration: CalibrationRunner::default(),
@@ -97,10 +100,28 @@ impl Home {
 
 impl ExperimentRunner {
     pub fn choose(&mut self, path: &str) {
+        self.is_picked = true;
+        self.turn_to(path);
+    }
+
+    fn turn_to(&mut self, path: &str) {
         if self.chosen != path {
             (self.chosen, self.coverage) = (path.to_owned(), Coverage::default());
             self.first_seed = self.results().map_or(1, |it| it.first_seed);
         }
+    }
+
+    /// Like [`Self::turn_to_chosen`], but until the author has chosen one, it gives only an experiment that runs a scenario.
+    pub fn turn_to_one_of<'a>(
+        &mut self,
+        session: &'a Session,
+        scenario: &str,
+    ) -> Option<(&'a str, &'a str, &'a Experiment)> {
+        if !self.is_picked {
+            let mut all = session.project().by_stem::<Experiment>();
+            self.turn_to(all.find(|(.., it)| it.scenarios().iter().any(|own| own == scenario))?.1);
+        }
+        self.turn_to_chosen(session)
     }
 
     /// Gives the chosen experiment's name, path and document, and reads its results if it has not yet.
@@ -110,7 +131,8 @@ impl ExperimentRunner {
     ) -> Option<(&'a str, &'a str, &'a Experiment)> {
         let all = || session.project().by_stem::<Experiment>();
         let found = all().find(|it| it.1 == self.chosen).or_else(|| all().next())?;
-        self.choose(found.1);
+        self.is_picked &= found.1 == self.chosen;
+        self.turn_to(found.1);
         if !self.known.contains_key(found.1) {
             let file = self.home.as_ref().map(|home| home.file_of(found.0));
             let stored = file.filter(|it| it.exists()).map(|it| read_results(&it));

@@ -18,6 +18,8 @@ fn a_target_is_typed_and_one_button_finds_a_population_which_is_applied_as_one_e
         ("behaviors/Patrol.ron", TIMID),
         ("populations/folk.ron", FOLK),
         ("assets/scenarios/room.ron", ROOM),
+        ("assets/scenarios/yard.ron", r#"Scenario(map: "room")"#),
+        ("assets/another.ron", r#"Experiment(scenario: "yard", runs: 1)"#),
     ];
     let project = files
         .iter()

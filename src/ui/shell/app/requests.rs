@@ -74,8 +74,7 @@ impl App {
             Request::Point(part) => self.point(ctx, &part),
             Request::Inspect(subject) => {
                 if let Subject::Experiment(path) = &subject {
-                    self.experiments.choose(path);
-                    self.show_pane(Pane::EXPERIMENTS);
+                    self.turn_to_experiment(path);
                 }
                 // Or Delete would act on something that the inspector no longer shows.
                 (self.view.subject, self.view.selection) = (subject, Selection::default());
@@ -277,13 +276,8 @@ impl App {
                 Some(Document::Map(_)) if new.len() == 1 || is_drawn => {
                     return self.edit_map(path, Vec::new());
                 }
-                Some(Document::Experiment(experiment)) => {
-                    self.experiments.choose(&path);
-                    self.show_pane(if experiment.targets().next().is_some() {
-                        Pane::CALIBRATION
-                    } else {
-                        Pane::EXPERIMENTS
-                    });
+                Some(Document::Experiment(_)) => {
+                    self.turn_to_experiment(&path);
                     Some(Subject::Experiment(path))
                 }
                 Some(Document::Case(_)) => Some(Subject::Case(path)),
@@ -352,6 +346,14 @@ impl App {
         // The planner shows the same map, so whoever is there may stay.
         if part.is_some() || !self.is_in_front(Pane::PLANNER) {
             self.show_pane(Pane::MAP);
+        }
+    }
+
+    /// Both of these panels show the chosen experiment, so the one that is in front stays there.
+    fn turn_to_experiment(&mut self, path: &str) {
+        self.experiments.choose(path);
+        if !self.is_in_front(Pane::CALIBRATION) {
+            self.show_pane(Pane::EXPERIMENTS);
         }
     }
 
