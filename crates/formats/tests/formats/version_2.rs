@@ -1,7 +1,7 @@
 //! The files in `version-2/` are never changed. They have what version 2 added: former names, first
 //! values that follow their agent, the tick rate, a message that one stack has dropped and another has seen,
 //! words, stock parts, variants that follow, a recording's history, labels, imported maps,
-//! lists of tasks, scoring, objectives and lessons.
+//! lists of tasks, scoring, objectives, lessons, mixtures, correlations, targets and calibrations.
 
 use std::path::{Path, PathBuf};
 
@@ -166,4 +166,27 @@ fn a_recording_shows_what_happened_in_it() {
     }
     let thief = debugger.rehearsal().world.body_view(AgentId(1)).unwrap();
     assert_eq!((thief.name, thief.position), ("Thief", [15.65, 12.5]));
+}
+
+#[test]
+fn mixtures_targets_results_and_a_calibration_still_mean_the_same() {
+    let compiled =
+        sandtable_worlds::compile(&Project::read(&frozen("calibration/project")).unwrap());
+    assert_eq!(compiled.problems, []);
+    for program in
+        [compiled.program, Program::from_json(&text("calibration/library.json")).unwrap()]
+    {
+        let drawn = [1, 4, 5, 6].map(|nth| {
+            let mut runtime = Runtime::new(program.clone(), 1);
+            runtime.spawn(&Spawn::new("Watch").individual("all", nth)).unwrap();
+            heard_after(1, runtime)
+        });
+        assert_eq!(drawn, ["[0.5, 24.167]", "[0.524, 56.722]", "[0.5, 26.51]", "[0.5, 22.31]"]);
+    }
+    let results = sandtable_lab::Results::read(&text("calibration/ages.sandlab")).unwrap();
+    let distances: Vec<String> = results.scores().iter().map(|it| it.distance_text()).collect();
+    assert_eq!(distances, ["1.8 (0 to 5.9)", "13.2 (9.1 to 17.3)"]);
+    let fit =
+        sandtable_lab::Calibration::read(&text("calibration/ages.sandfit")).unwrap().fit().unwrap();
+    assert_eq!((fit.is_met(), fit.numbers[0].value, fit.runs), (true, 1.86, 336));
 }
