@@ -125,13 +125,12 @@ impl Run {
         (self.scenario, self.seed) =
             (Some(scenario.to_owned()), self.seed.wrapping_add(run.into()));
         self.test = experiment.test_to_run().map(|index| (index + 1).to_string());
-        let _ = writeln!(
-            io::stderr(),
-            "Row {row} is run {} of {}, with seed {}.",
-            run + 1,
-            experiment.label(combination),
-            self.seed
-        );
+        let levels = (!experiment.factors.is_empty()).then(|| experiment.label(combination));
+        let values = plan.experiment.filled_numbers().iter().zip(plan.experiment.values_in(run));
+        let values = values.map(|(number, value)| format!("{} {value}", number.vary));
+        let all: Vec<String> =
+            [format!("seed {}", self.seed)].into_iter().chain(levels).chain(values).collect();
+        let _ = writeln!(io::stderr(), "Row {row} has {}.", all.join(", "));
         Ok(experiment.vary(project, combination, run).ok_or(Failure::Reported)?.0)
     }
 

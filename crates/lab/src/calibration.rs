@@ -20,12 +20,17 @@ use crate::{
     Batch, Results, Row, Status, Visits, Worlds, fingerprint, present_value, usual_numbers,
 };
 pub use fit::{Fit, FittedNumber, FittedTarget};
-use search::{Next, Search};
+use search::{CLOSEST, Next, Search, WHOLE};
 
 /// Each stage has its own block of so many seeds.
 const SEEDS_PER_STAGE: u64 = Experiment::MOST_RUNS as u64;
 /// The block of the fresh seeds, which is beyond any round's.
 const FRESH_BLOCK: u64 = 100;
+const MOST_ATTEMPTS: usize = 4;
+/// A miss of under so many tolerances gets a closer look first.
+const NEAR_MISS: f64 = 2.0;
+/// A search that begins again has so many times the runs in its first round.
+const GROWTH: u32 = 4;
 /// How many stages a calibration usually has, for its progress.
 const USUAL_STAGES: usize = 8;
 
@@ -126,6 +131,10 @@ impl Calibration {
         (&self.plan, &self.present) == (&other.plan, &other.present)
     }
 
+    pub fn most_runs(&self) -> u32 {
+        self.plan.experiment.runs
+    }
+
     pub fn runs_made(&self) -> usize {
         self.stages.iter().map(|(_, stage)| stage.rows.len()).sum()
     }
@@ -134,14 +143,63 @@ impl Calibration {
         self.stages.iter().rfind(|(own, _)| *own == purpose).map(|(_, stage)| stage)
     }
 
-    fn search(&self) -> Search<'_> {
-        Search::after(&self.plan, &self.present, self.rounds())
+    /// The search as it stands after so many stages. Once it has begun again, it keeps only the rounds over the whole bounds.
+    fn search(&self, stages: usize) -> Search<'_> {
+        let stages = &self.stages[..stages];
+        let begun = stages
+            .windows(2)
+            .rposition(|pair| [pair[0].0, pair[1].0] == [Purpose::Fitted, Purpose::Round(WHOLE)]);
+        let rounds =
+            stages.iter().enumerate().filter_map(|(index, (purpose, stage))| match *purpose {
+                Purpose::Round(reach) if reach == WHOLE || Some(index) > begun => {
+                    Some((reach, stage))
+                }
+                _ => None,
+            });
+        Search::after(&self.plan, &self.present, rounds, begun.is_some())
     }
 
-    fn rounds(&self) -> impl Iterator<Item = (f64, &Results)> {
-        self.stages.iter().filter_map(|(purpose, stage)| {
-            if let Purpose::Round(reach) = purpose { Some((*reach, stage)) } else { None }
-        })
+    /// The position of each attempt's last stage.
+    fn attempts(&self) -> impl Iterator<Item = usize> {
+        (0..self.stages.len()).filter(|it| self.stages[*it].0 == Purpose::Fitted)
+    }
+
+    /// The distance from each target that is not held out, in tolerances.
+    fn misses_in(&self, stage: usize) -> Vec<f64> {
+        let goals = self.plan.goals().into_iter().filter(|goal| !goal.target.held_out);
+        goals
+            .map(|goal| {
+                goal.score(&self.stages[stage].1)
+                    .distance
+                    .map_or(f64::INFINITY, |it| it.mean / goal.target.tolerance)
+            })
+            .collect()
+    }
+
+    fn best_attempt(&self) -> Option<usize> {
+        let cost =
+            |stage: &usize| self.misses_in(*stage).iter().map(|miss| miss * miss).sum::<f64>();
+        self.attempts().min_by(|a, b| cost(a).total_cmp(&cost(b)))
+    }
+
+    /// The round that begins another attempt, if the one that has just ended misses a target and a number still has room.
+    fn another_attempt(&self, found: &[FreeNumber]) -> Option<(f64, Vec<FreeNumber>, u32)> {
+        let (Experiment { numbers, runs: most_runs, .. }, ended) =
+            (&self.plan.experiment, self.stages.len() - 1);
+        let (search, miss) =
+            (self.search(ended), self.misses_in(ended).into_iter().fold(0.0, f64::max));
+        let has_room = |it: usize| {
+            !search.matters(it)
+                || (numbers[it].from < found[it].from && found[it].from < numbers[it].to)
+        };
+        (miss > 1.0 && self.attempts().count() < MOST_ATTEMPTS && (0..found.len()).any(has_room))
+            .then_some(())?;
+        let (purpose, last_round) = &self.stages[ended.checked_sub(1)?];
+        if miss < NEAR_MISS && *purpose != Purpose::Round(CLOSEST) {
+            return Some((CLOSEST, search.closest_region(found), last_round.experiment.runs));
+        }
+        let runs = GROWTH * self.stage(Purpose::Round(WHOLE))?.experiment.runs;
+        Some((WHOLE, numbers.clone(), runs.min(*most_runs)))
     }
 
     /// The combinations that a stage runs. A round has none that only a target which is held out is about.
@@ -196,7 +254,7 @@ impl Calibration {
         });
         Some(match self.stages.last() {
             _ if self.failure().is_some() => return None,
-            None | Some((Purpose::Round(_), _)) => match self.search().next() {
+            None | Some((Purpose::Round(_), _)) => match self.search(self.stages.len()).next() {
                 Next::Round { numbers, runs, reach } => {
                     (Purpose::Round(reach), stage(numbers, runs, rounds))
                 }
@@ -205,8 +263,15 @@ impl Calibration {
                 }
             },
             Some((Purpose::Fitted, fitted)) => {
-                let runs = self.rounds().last()?.1.experiment.runs;
-                (Purpose::Fresh, stage(fitted.experiment.numbers.clone(), runs, FRESH_BLOCK))
+                if let Some((reach, numbers, runs)) =
+                    self.another_attempt(&fitted.experiment.numbers)
+                {
+                    return Some((Purpose::Round(reach), stage(numbers, runs, rounds)));
+                }
+                let best = self.best_attempt()?;
+                let [last_round, fitted] =
+                    [best.checked_sub(1)?, best].map(|it| &self.stages[it].1.experiment);
+                (Purpose::Fresh, stage(fitted.numbers.clone(), last_round.runs, FRESH_BLOCK))
             }
             Some((Purpose::Fresh, fresh)) => {
                 (Purpose::Before, stage(Vec::new(), fewer(fresh.experiment.runs, 4), FRESH_BLOCK))

@@ -125,7 +125,12 @@ pub fn usual_numbers(
     let mut all: Vec<Vary> = Vec::new();
     for agent in agents(project, experiment).filter(is_measured) {
         let Some((_, own)) = project.named::<Population>(&agent.population) else { continue };
-        let means = own.attributes.iter().filter(|it| !agent.set.contains_key(&it.name));
+        let is_overridden = |attribute: &String| {
+            let sets_it = |vary: &Vary| matches!(vary, Vary::Value { who, name } if name == attribute && agent.answers_to(who));
+            agent.set.contains_key(attribute)
+                || experiment.factors.iter().any(|it| sets_it(&it.vary))
+        };
+        let means = own.attributes.iter().filter(|it| !is_overridden(&it.name));
         let means = means.map(|it| Vary::Mean {
             population: agent.population.clone(),
             attribute: it.name.clone(),

@@ -33,7 +33,7 @@ pub struct Effect {
 }
 
 impl Results {
-    /// None unless the experiment is space-filling, and the column has some values.
+    /// None unless the experiment is space-filling, and the column has some values that differ.
     pub fn ranking(&self, column: usize, combination: usize) -> Option<Ranking> {
         let numbers =
             Some(self.experiment.filled_numbers()).filter(|numbers| !numbers.is_empty())?;
@@ -42,7 +42,7 @@ impl Results {
             .iter()
             .filter_map(|row| Some((self.point_of(row.run), row.value(column)?)));
         let runs = Some(rows.take(MOST_RUNS).collect::<Vec<_>>())
-            .filter(|runs| runs.len() >= FEWEST_RUNS)?;
+            .filter(|runs| runs.len() >= FEWEST_RUNS && runs.iter().any(|it| it.1 != runs[0].1))?;
         let surface = Surface::fit(&runs, MOST_DEGREE, RISK);
         let variance = (surface.variance_of(|_| true) + surface.noise).max(f64::MIN_POSITIVE);
         let effect = |(index, number): (usize, &sandtable_model::experiment::FreeNumber)| Effect {
@@ -110,12 +110,11 @@ impl Ranking {
 
     pub fn remark(&self) -> String {
         let about = format!("Shares of its variance over {}.", counted(self.runs, "run"));
-        match self.effects.len() - self.clear_effects().count() {
-            0 => about,
-            idle => format!(
-                "{about} No effect stands out from chance for {idle} of {}.",
-                counted(self.effects.len(), "number")
-            ),
+        let idle: Vec<&str> =
+            self.effects.iter().filter(|it| it.total == 0.0).map(|it| it.name.as_str()).collect();
+        match idle[..] {
+            [] => about,
+            _ => format!("{about} No effect stands out from chance for: {}.", idle.join(", ")),
         }
     }
 }

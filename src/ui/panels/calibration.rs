@@ -2,9 +2,9 @@
 
 use egui::{Button, ProgressBar, Response, RichText, ScrollArea, Ui};
 use egui_phosphor::regular::{CHECK_CIRCLE, PENCIL_SIMPLE, PLUS, WARNING_CIRCLE};
-use sandtable_lab::{Fit, present_value, targets};
+use sandtable_lab::{Fit, present_value, targets, usual_numbers};
 use sandtable_model::experiment::Experiment;
-use sandtable_model::{counted, file_name};
+use sandtable_model::{counted, file_name, limits};
 use sandtable_project::Edit;
 
 use crate::ui::shared::context::{Cx, Request};
@@ -18,6 +18,8 @@ use crate::ui::widgets::{self, Help, padded, table};
 /// Whether Calibrate has been pressed. It starts a frame later, so that a target which was still being typed counts.
 #[derive(Default)]
 struct IsAsked(bool);
+
+const MOST_RUNS: [u32; 4] = [200, 1_000, 4_000, 10_000];
 
 type Chosen<'a> = (&'a str, &'a str, &'a Experiment);
 
@@ -44,7 +46,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
             error.into_iter().for_each(|error| rows::explain(cx, ui, error));
             match cx.experiments.calibration.fit(path) {
                 Some(fit) if is_applied(cx, experiment, &fit) || is_current(cx, path) => found(cx, ui, &fit, (path, experiment)),
-                _ => plan(ui, experiment),
+                _ => plan(cx, ui, experiment),
             }
         })
     });
@@ -85,12 +87,27 @@ fn choose_experiment(cx: &mut Cx, ui: &mut Ui, chosen: Option<Chosen>, running: 
     if widgets::button(ui, "Read targets…", "Adds the targets of a CSV file").clicked() {
         cx.ask(Request::File(FileRequest::Pick(Purpose::Targets)));
     }
+    let options =
+        MOST_RUNS.map(|runs| format!("Up to {} runs a round", limits::grouped(runs as usize)));
+    let now = format!(
+        "Up to {} runs a round",
+        limits::grouped(cx.experiments.calibration.most_runs() as usize)
+    );
+    let texts = ["Most runs", "More runs take longer, and can meet a tighter tolerance"];
+    if let Some(index) = widgets::choose_with_help(ui, texts, 180.0, &now, &options) {
+        cx.experiments.calibration.allow(MOST_RUNS[index]);
+    }
     ui.weak(format!("It runs {}.", experiment.scenarios().join(" and ")));
 }
 
 fn statement(cx: &mut Cx, ui: &mut Ui, chosen: Option<Chosen>) -> Response {
     let (project, symbols, blank) = (cx.session.project(), cx.symbols(), blank_experiment(cx));
-    let field = Field::new(ui, "New target", "").hint("Such as 30% surrender").prose().width(280.0);
+    let hint = if symbols.stand_ins().uses_only_own_catalog {
+        "A figure, and a measure's name"
+    } else {
+        "Such as 30% surrender"
+    };
+    let field = Field::new(ui, "New target", "").hint(hint).prose().width(280.0);
     field.help("A share or a number, and a measure, an outcome or a behavior").show_checked(
         cx,
         ui,
@@ -137,7 +154,7 @@ fn start_or_cancel(cx: &mut Cx, ui: &mut Ui, path: &str, is_entered: bool) {
 }
 
 /// The targets, and the numbers that may move.
-fn plan(ui: &mut Ui, experiment: &Experiment) {
+fn plan(cx: &Cx, ui: &mut Ui, experiment: &Experiment) {
     let row = |(measure, target): (usize, &sandtable_model::experiment::Target)| {
         let (measure, levels) =
             (&experiment.measures[measure], target.at.values().cloned().collect::<Vec<_>>());
@@ -162,14 +179,19 @@ fn plan(ui: &mut Ui, experiment: &Experiment) {
     }
     table(ui, 0, &rows);
     widgets::heading(ui, "What may move");
-    if experiment.numbers.is_empty() {
+    let mut numbers = experiment.numbers.clone();
+    if numbers.is_empty() {
+        numbers = usual_numbers(cx.session.project(), cx.symbols(), experiment);
         widgets::hint(
             ui,
-            "The means of the measured agents' populations. You can choose other numbers in the inspector.",
+            if numbers.is_empty() {
+                "Nothing yet. Add a number in the inspector, or draw the measured agents from a population."
+            } else {
+                "These are the means of the measured agents' populations. You can choose other numbers in the inspector."
+            },
         );
     }
-    experiment
-        .numbers
+    numbers
         .iter()
         .for_each(|it| _ = ui.label(format!("{}, from {} to {}", it.vary, it.from, it.to)));
 }
@@ -193,8 +215,11 @@ fn found(cx: &mut Cx, ui: &mut Ui, fit: &Fit, (path, experiment): (&str, &Experi
     if is_applied(cx, experiment, fit) {
         ui.label("These values are in the project now. Undo takes them back.");
     } else if !changes.is_empty() {
-        let apply = Button::new(format!("Apply {}", counted(changes.len(), "value")))
-            .fill(cx.theme.accent.gamma_multiply(0.35));
+        let text = format!("Apply {}", counted(changes.len(), "value"));
+        let apply = match fit.is_met() {
+            true => Button::new(text).fill(cx.theme.accent.gamma_multiply(0.35)),
+            false => Button::new(format!("{text}, though a target is missed")),
+        };
         if ui
             .add(apply)
             .help("Writes them into the project, as one step that can be undone")

@@ -1,17 +1,19 @@
 //! The chosen experiment's calibration, and the job that is making it.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use sandtable_lab::{Calibration, Fit};
-use sandtable_model::DiskError;
+use sandtable_model::{DiskError, read_text};
 use sandtable_project::Session;
 
 use crate::calibrating::Job;
 
 #[derive(Default)]
 pub struct CalibrationRunner {
+    /// The most runs of a round, if not the usual number.
+    most_runs: Option<u32>,
     /// The running job, with its experiment's path.
     job: Option<(String, Job)>,
     /// The latest calibration of each experiment, by its path, with what it has found.
@@ -29,7 +31,13 @@ impl CalibrationRunner {
         first_seed: u64,
         file: impl FnOnce(&str) -> Result<Option<PathBuf>, DiskError>,
     ) -> Result<(), String> {
-        let plan = Calibration::plan(session.project(), session.compiled(), path, first_seed, None);
+        let plan = Calibration::plan(
+            session.project(),
+            session.compiled(),
+            path,
+            first_seed,
+            self.most_runs,
+        );
         let plan = plan.map_err(|problems| {
             problems.first().map(|it| format!("{}. {}", it.cause, it.remedy)).unwrap_or_default()
         })?;
@@ -49,6 +57,23 @@ impl CalibrationRunner {
         );
         (self.job, self.is_current) = (Some((path.to_owned(), job)), None);
         Ok(())
+    }
+
+    pub fn most_runs(&self) -> u32 {
+        self.most_runs.unwrap_or(Calibration::USUAL_MOST_RUNS)
+    }
+
+    pub fn allow(&mut self, most_runs: u32) {
+        (self.most_runs, self.is_current) = (Some(most_runs), None);
+    }
+
+    /// Takes up the calibration that a file has kept, if there is one.
+    pub fn recall(&mut self, path: &str, file: &Path) {
+        if let Some(stored) = read_text(file).ok().and_then(|text| Calibration::read(&text)) {
+            let fit = stored.fit().map(Rc::new);
+            self.allow(stored.most_runs());
+            self.known.insert(path.to_owned(), (stored, fit));
+        }
     }
 
     /// Ends the job, and waits until its runs are in their file.
@@ -88,8 +113,15 @@ impl CalibrationRunner {
         let Some((known, _)) = self.known.get(path) else { return false };
         let key = (path.to_owned(), session.revision(), first_seed);
         self.is_current.take_if(|(earlier, _)| *earlier != key);
-        let plan =
-            || Calibration::plan(session.project(), session.compiled(), path, first_seed, None);
+        let plan = || {
+            Calibration::plan(
+                session.project(),
+                session.compiled(),
+                path,
+                first_seed,
+                self.most_runs,
+            )
+        };
         self.is_current
             .get_or_insert_with(|| (key, plan().is_ok_and(|plan| plan.has_the_plan_of(known))))
             .1

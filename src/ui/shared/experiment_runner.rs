@@ -135,6 +135,9 @@ impl ExperimentRunner {
         self.turn_to(found.1);
         if !self.known.contains_key(found.1) {
             let file = self.home.as_ref().map(|home| home.file_of(found.0));
+            if let Some(file) = &file {
+                self.calibration.recall(found.1, &file.with_extension(Calibration::EXTENSION));
+            }
             let stored = file.filter(|it| it.exists()).map(|it| read_results(&it));
             let stored =
                 stored.and_then(|it| it.map_err(|reason| self.trouble = Some(reason)).ok());

@@ -90,7 +90,11 @@ fn any_row_of_a_space_filling_experiment_is_made_again_for_why() {
     let told = desk.expect(0, "experiment p e --out e.csv").out;
     assert_says(
         &told,
-        &["What moves quit", "lowers it", "No effect stands out from chance for 1 of 2"],
+        &[
+            "What moves quit",
+            "lowers it",
+            "No effect stands out from chance for: mean speed of folk.",
+        ],
     );
     let row = desk.read("e.csv").lines().nth(37).unwrap().to_owned();
     let run = desk.expect(0, "run p --experiment e --row 37 --json --record r.sandrun").out;

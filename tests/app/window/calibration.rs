@@ -34,6 +34,10 @@ fn a_target_is_typed_and_one_button_finds_a_population_which_is_applied_as_one_e
     window.write("30% surrender");
     window.click("Calibrate");
     window.wait_for("These values meet the target on fresh seeds.");
+    window.keys(CTRL, Key::S);
+    window.restart();
+    window.click("Tune");
+    window.click("Calibration");
     window.click("Apply 1 value");
     window.expect("These values are in the project now");
     // Three tenths of a normal distribution lie more than 0.52 deviations below its mean.

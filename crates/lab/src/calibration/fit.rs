@@ -44,14 +44,15 @@ pub struct FittedTarget {
 impl Calibration {
     /// None until it is complete.
     pub fn fit(&self) -> Option<Fit> {
-        let (before, fitted, fresh) = (
-            self.stage(Purpose::Before)?,
-            self.stage(Purpose::Fitted)?,
-            self.stage(Purpose::Fresh)?,
-        );
+        let (before, fresh, best) =
+            (self.stage(Purpose::Before)?, self.stage(Purpose::Fresh)?, self.best_attempt()?);
+        let fitted = &self.stages[best].1;
         self.missing(u64::MAX).is_empty().then_some(())?;
-        let (search, all) = (self.search(), &self.plan.experiment.numbers);
-        let has_leeways = (0..all.len()).filter(|it| search.matters(*it)).count() <= MOST_LEEWAYS;
+        let (search, all) = (self.search(best), &self.plan.experiment.numbers);
+        let is_met =
+            self.plan.goals().iter().all(|goal| goal.target.held_out || goal.score(fresh).is_met());
+        let has_leeways =
+            is_met && (0..all.len()).filter(|it| search.matters(*it)).count() <= MOST_LEEWAYS;
         let number = |(index, number): (usize, &FreeNumber)| FittedNumber {
             number: number.clone(),
             before: self.present[index],
@@ -137,7 +138,11 @@ impl Fit {
             self.fitted_targets().count(),
             self.fitted_targets().filter(|it| !it.fresh.is_met()).count(),
         );
-        let targets = if all == 1 { "the target".to_owned() } else { format!("all {all} targets") };
+        let targets = match all {
+            1 => "the target".to_owned(),
+            2 => "both targets".to_owned(),
+            _ => format!("all {all} targets"),
+        };
         let is_clear = self.fitted_targets().any(|it| !it.fresh.is_met() && it.fresh.is_clear());
         let mut findings = vec![match missed {
             0 => format!("These values meet {targets} on fresh seeds."),
@@ -145,7 +150,7 @@ impl Fit {
                 "No values within the bounds were found that meet {targets}. These come nearest."
             ),
             _ => format!(
-                "These values miss {} on fresh seeds, but by no more than chance may. Allow more runs, or a wider tolerance.",
+                "These values miss {} on fresh seeds, but perhaps only by chance. Allow more runs, or a wider tolerance.",
                 counted(missed, "target")
             ),
         }];
@@ -158,7 +163,9 @@ impl Fit {
         }
         if self.is_one_of_many() {
             let which = if open.is_empty() { "the numbers" } else { &open };
-            findings.push(format!("Many other values meet {targets} too, and these are the nearest to the present ones. More targets would narrow down {which}."));
+            findings.push(format!(
+                "Many other values meet {targets} too. More targets would narrow down {which}."
+            ));
         }
         match self.numbers.iter().filter(|it| !it.matters).count() {
             0 => {}
@@ -166,17 +173,17 @@ impl Fit {
                 "None of the numbers clearly moves a target. Let others move, or allow more runs."
                     .to_owned(),
             ),
-            idle => findings.push(format!(
-                "No clear effect on a target was seen for {idle} of {}.",
-                counted(self.numbers.len(), "number")
+            _ => findings.push(format!(
+                "No clear effect on a target was seen for: {}.",
+                names(self.numbers.iter().filter(|it| !it.matters))
             )),
         }
         let held_out: Vec<_> = self.targets.iter().filter(|it| it.fresh.target.held_out).collect();
         if !held_out.is_empty() {
             let met = held_out.iter().filter(|it| it.fresh.is_met()).count();
             findings.push(format!(
-                "They meet {met} of {} held out of the fit.",
-                counted(held_out.len(), "target")
+                "Targets that were held out of the fit, and are met: {met} of {}.",
+                held_out.len()
             ));
         }
         let failed = if self.failed_runs > 0 {
@@ -205,10 +212,14 @@ impl Fit {
                 leeway.unwrap_or_default(),
             ]
         };
-        [header]
+        let mut table: Table = [header]
             .into_iter()
             .chain(self.numbers.iter().filter(|it| it.matters || it.has_moved()).map(row))
-            .collect()
+            .collect();
+        if table[1..].iter().all(|row| row.last().is_some_and(String::is_empty)) {
+            table.iter_mut().for_each(|row| _ = row.pop());
+        }
+        table
     }
 
     /// A row for each target, with its three distances.

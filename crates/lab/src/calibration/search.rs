@@ -16,9 +16,13 @@ use crate::Results;
 use crate::surface::Surface;
 use crate::targets::{Goal, Part};
 
+/// The reach of a round over the whole bounds.
+pub(super) const WHOLE: f64 = 1.0;
 /// How far a region reaches from its centre, as a share of each range: in the second round, and at most in the last.
 const FIRST_REACH: f64 = 0.25;
 const LAST_REACH: f64 = 0.06;
+/// The reach of a closer look at values that nearly meet the targets.
+pub(super) const CLOSEST: f64 = 0.02;
 const SHRINKING: f64 = 0.6;
 const MOST_ROUNDS: usize = 10;
 /// How often the first round is made again, twice as large, while a missed target has no clear slope.
@@ -29,6 +33,8 @@ const ERRORS_IN_A_TOLERANCE: f64 = 3.5;
 const RISKS: [f64; 2] = [0.05, 0.002];
 /// What moving a number through its whole range costs, beside 1 for missing a target by its tolerance.
 const COST_OF_CHANGE: f64 = 0.1;
+/// How far a retry looks to each side of a point, as a share of each range, to tell whether it lies on a step.
+const NUDGE: f64 = 0.08;
 const GENERATIONS: u64 = 120;
 /// The greatest regions have steps and plateaus, and the small ones only a slope and a bend.
 const MOST_DEGREES: [usize; 2] = [5, 2];
@@ -63,6 +69,8 @@ pub(super) struct Search<'a> {
     /// The goals that are not held out.
     goals: Vec<Goal>,
     corrections: Vec<Correction>,
+    /// Whether an earlier attempt has failed.
+    is_a_retry: bool,
 }
 
 impl<'a> Search<'a> {
@@ -70,6 +78,7 @@ impl<'a> Search<'a> {
         plan: &'a Results,
         present: &'a [Option<f64>],
         rounds: impl Iterator<Item = (f64, &'a Results)>,
+        is_a_retry: bool,
     ) -> Self {
         let goals = plan.goals().into_iter().filter(|goal| !goal.target.held_out).collect();
         let mut search = Self {
@@ -78,6 +87,7 @@ impl<'a> Search<'a> {
             most_runs: plan.experiment.runs,
             goals,
             corrections: Vec::new(),
+            is_a_retry,
         };
         rounds.for_each(|(reach, round)| search.learn(round, reach));
         search
@@ -144,8 +154,16 @@ impl<'a> Search<'a> {
 
     /// Whether any round has seen a number move any target.
     pub fn matters(&self, number: usize) -> bool {
+        self.has_a_term(|inputs| inputs.contains(&number))
+    }
+
+    fn acts_alone(&self, number: usize) -> bool {
+        self.has_a_term(|inputs| inputs == [number])
+    }
+
+    fn has_a_term(&self, counts: impl Fn(&[usize]) -> bool) -> bool {
         let mut surfaces = self.corrections.iter().flat_map(|it| it.surfaces.iter().flatten());
-        surfaces.any(|surface| surface.variance_of(|inputs| inputs.contains(&number)) > 0.0)
+        surfaces.any(|surface| surface.variance_of(&counts) > 0.0)
     }
 
     fn start(&self) -> Vec<f64> {
@@ -172,11 +190,28 @@ impl<'a> Search<'a> {
             });
             point
         };
+        let miss = |point: &[f64]| {
+            self.misses(point, gap_to_the_middle).map(|miss| miss * miss).sum::<f64>()
+        };
+        // A surface smooths a threshold into a steep slope, on which it sees values that no run gives.
+        // So a retry begins where the surface is flattest, and keeps near to that.
+        let last = self.corrections.last().filter(|_| self.is_a_retry);
         let cost = |own: &[f64]| {
             let point = point_at(own);
-            let change: f64 = free.iter().map(|it| (point[*it] - start[*it]).powi(2)).sum();
-            self.misses(&point, gap_to_the_middle).map(|miss| miss * miss).sum::<f64>()
-                + COST_OF_CHANGE * change
+            let nudged = |number: usize, by: f64| {
+                let mut point = point.clone();
+                point[number] += by;
+                miss(&point)
+            };
+            let home = |it: usize| {
+                last.map_or(start[it], |last| last.region[it][0].midpoint(last.region[it][1]))
+            };
+            let change: f64 = free.iter().map(|it| (point[*it] - home(*it)).powi(2)).sum();
+            let steepness: f64 = match last.is_some_and(|last| last.reach == WHOLE) {
+                true => free.iter().map(|it| nudged(*it, -NUDGE) + nudged(*it, NUDGE)).sum(),
+                false => 0.0,
+            };
+            miss(&point) + steepness + COST_OF_CHANGE * change
         };
         point_at(&minimum(free.len(), &cost))
     }
@@ -190,7 +225,7 @@ impl<'a> Search<'a> {
                 .clamp(Calibration::FEWEST_RUNS, self.most_runs.max(Calibration::FEWEST_RUNS)),
         };
         let Some(last) = self.corrections.last() else {
-            return round(self.numbers.to_vec(), (12 * count).max(96), 1.0);
+            return round(self.numbers.to_vec(), (12 * count).max(96), WHOLE);
         };
         let rounds = self.corrections.len();
         let widened = |[low, high]: &[f64; 2]| {
@@ -208,7 +243,16 @@ impl<'a> Search<'a> {
             .enumerate()
             .any(|(goal, miss)| miss > 0.5 && is_flat(goal));
         if last.reach > FIRST_REACH && rounds <= MOST_RETRIES && is_stuck {
-            return round(self.numbers.to_vec(), 2 * last.runs, 1.0);
+            return round(self.numbers.to_vec(), 2 * last.runs, WHOLE);
+        }
+        if self.is_a_retry && last.reach == WHOLE && !(0..best.len()).all(|it| self.acts_alone(it))
+        {
+            // A number may act only where the others are right, as a deviation does near a threshold.
+            let mut numbers = self.region_about(&best, LAST_REACH);
+            (0..best.len())
+                .filter(|it| !self.acts_alone(*it))
+                .for_each(|it| numbers[it] = self.numbers[it].clone());
+            return round(numbers, last.runs, FIRST_REACH);
         }
         let has_left = best
             .iter()
@@ -232,6 +276,12 @@ impl<'a> Search<'a> {
         };
         let noise = self.goals.iter().zip(&last.surfaces).map(of_goal).fold(0.0, f64::max);
         (ERRORS_IN_A_TOLERANCE * noise).powi(2).ceil() as u32
+    }
+
+    pub fn closest_region(&self, found: &[FreeNumber]) -> Vec<FreeNumber> {
+        let point: Vec<f64> =
+            self.numbers.iter().zip(found).map(|(whole, own)| whole.share_of(own.from)).collect();
+        self.region_about(&point, CLOSEST)
     }
 
     /// The numbers with bounds about a point. One that has not moved keeps its very value.

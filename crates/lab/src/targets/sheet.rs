@@ -126,12 +126,14 @@ pub fn read_sheet(
     };
     let understood = |header: &String| match column(header) {
         None if !header.is_empty()
-            && !["note", "notes", "comment"].contains(&&*Roster::key(header)) =>
+            && !["note", "comment", "remark", "description"]
+                .iter()
+                .any(|it| Roster::key(header).starts_with(it)) =>
         {
             let remedy = did_you_mean(
                 header,
                 known.iter().map(|(name, _)| name.as_str()),
-                "Name it after a factor, a measure or an outcome, or delete it.",
+                "Name it after a factor, a measure or an outcome, or call it `notes`.",
             );
             Err(format!(
                 "has a column `{header}` in line {first_line}, which means nothing here. {remedy}"
@@ -281,6 +283,9 @@ impl<'a> Line<'a> {
             }
         }
         match (self.number_in("low")?, self.number_in("high")?) {
+            (Some(_), Some(_)) if self.cell("value").is_some() => {
+                return Err("it has both a value and a range. Keep one of the two.".to_owned());
+            }
             (Some(low), Some(high)) => wanted.push((self.measure()?, Aim::Range(low, high))),
             (None, None) if !wanted.is_empty() => {}
             _ => {
@@ -300,8 +305,12 @@ impl<'a> Line<'a> {
             }
         };
         let (at, tolerance) = (self.levels()?, self.number_in("tolerance")?);
+        let time = self
+            .cell("time_s")
+            .map(|cell| self.number(cell.trim_end_matches(['s', ' '])))
+            .transpose()?;
         for ((measure, outcome), aim) in wanted {
-            let aim = match (aim, outcome, self.number_in("time_s")?) {
+            let aim = match (aim, outcome, time) {
                 (aim, None, None) => aim,
                 (Aim::Value(share), Some(outcome), None) => {
                     Aim::Shares([(outcome.to_owned(), share)].into())
@@ -315,6 +324,13 @@ impl<'a> Line<'a> {
                 }
             };
             let key = (measure, at.clone());
+            let differs = |earlier: &Target| {
+                tolerance.is_some_and(|it| it != earlier.tolerance && !earlier.tolerance.is_nan())
+                    || (self.cell("held_out").is_some() && held_out != earlier.held_out)
+            };
+            if found.get(&key).is_some_and(differs) {
+                return Err("an earlier row of this target has another tolerance, or differs in being held out. Make them the same.".to_owned());
+            }
             match (found.get_mut(&key).map(|target| &mut target.aim), aim) {
                 (None, aim) => {
                     _ = found.insert(

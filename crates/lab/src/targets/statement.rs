@@ -49,6 +49,7 @@ pub fn read_aim(text: &str) -> Result<Aim, String> {
             format!("`{}` is not a number. Write one such as 0.3 or 30%.", text.trim())
         })
     };
+    refuse_thousands(text)?;
     if !text.contains(':') {
         return match figure_in(&words_of(text)) {
             Some((aim, rest)) if rest.is_empty() => Ok(aim),
@@ -68,6 +69,16 @@ pub fn read_aim(text: &str) -> Result<Aim, String> {
     Ok(points
         .collect::<Option<_>>()
         .map_or_else(|| Aim::Shares(items.into_iter().collect()), Aim::Curve))
+}
+
+fn refuse_thousands(text: &str) -> Result<(), String> {
+    let mut figures = text.split(|it: char| !it.is_ascii_digit() && it != ',');
+    figures.find(|it| Roster::may_have_thousands(it.trim_end_matches(','), ',')).map_or(
+        Ok(()),
+        |figure| {
+            Err(format!("`{figure}` can be read in two ways. Leave the comma out, or use a point."))
+        },
+    )
 }
 
 /// The words in lower case. A percent sign stays with its number, and a dash between two numbers becomes `to`.
@@ -159,6 +170,7 @@ pub fn read_statement(
     experiment: &Experiment,
     text: &str,
 ) -> Result<Experiment, String> {
+    refuse_thousands(text)?;
     let mut all = words_of(text);
     let tolerance = all
         .iter()
@@ -224,7 +236,9 @@ pub fn read_statement(
         {
             old.extend(new)
         }
-        (Some(old), new) => *old = Target { held_out: old.held_out, ..new },
+        (Some(old), new) => {
+            (old.aim, old.tolerance) = (new.aim, tolerance.unwrap_or(old.tolerance))
+        }
         (None, new) => targets.push(new),
     }
     Ok(edited)
@@ -262,6 +276,14 @@ fn measure_for(
     let mut wanted = match &named {
         Some((index, outcome)) => {
             let own = experiment.measures[*index].clone();
+            if is_a_share
+                && Scope::global(symbols).quantity(&own.value).is_ok_and(|it| it.ty == Type::Int)
+            {
+                return Err(format!(
+                    "`{}` is not a share. Give a number with no percent sign.",
+                    own.name
+                ));
+            }
             match is_a_share
                 && outcome.is_none()
                 && own.across == Across::Sum
@@ -282,9 +304,9 @@ fn measure_for(
                     (it.name.clone(), format!("Starts({}) > 0", quote_text(&it.name))),
                 )
             });
-            let (name, value) = words
-                .take(deeds.chain(behaviors))
-                .ok_or("Name a measure, an outcome or a behavior, as in `30% surrender`.")?;
+            let (name, value) = words.take(deeds.chain(behaviors)).ok_or(
+                "Name one of this project's measures, outcomes or behaviors after the figure.",
+            )?;
             let alike = experiment
                 .measures
                 .iter()

@@ -170,3 +170,44 @@ fn threads_and_interruptions_change_nothing() {
     );
     assert_eq!(complete(&project, stopped, 3).text(), whole.text());
 }
+
+#[test]
+fn a_target_that_lies_within_a_jump_is_met_beside_it() {
+    // The nearest way from 0 to 4.5 seems to be halfway up the jump, where no value of `A` leads.
+    let story = NOISY.replace("x = A + B * B", "x = (A > 0.6 ? 6 : 0) + 4 * B - 2");
+    let numbers = r#"(vary: Constant(name: "A"), from: 0, to: 1), (vary: Constant(name: "B"), from: 0, to: 1)"#;
+    let target = measure("x", "is: Value(4.5), tolerance: 0.2");
+    let project = project_with(
+        &story,
+        "",
+        &format!("runs: 1, seconds: 0.1, measures: [{target}], numbers: [{numbers}]"),
+    );
+    for seed in 1..=3 {
+        let fit = fit(&project, seed * 1_000);
+        assert!(fit.is_met() && fit.numbers[0].value > 0.6, "{:#}", fit.json());
+    }
+}
+
+#[test]
+#[ignore = "tries many generated cases"]
+fn a_deviation_that_acts_only_near_a_threshold_is_found() {
+    // `A` is the middle of an even spread, and `B` its reach. A quarter lie below 0.4 if that is 0.1.
+    let story = NOISY
+        .replace("x = A + B * B + Random(-0.5, 0.5)", "x = A + B * Random(-1, 1)")
+        .replace("y = B - C / 2 + Random(-0.5, 0.5)", "y = x < 0.4 ? 1 : 0");
+    let numbers = r#"(vary: Constant(name: "A"), from: 0, to: 1), (vary: Constant(name: "B"), from: 0.02, to: 0.5)"#;
+    let targets = [
+        measure("x", "is: Value(0.45), tolerance: 0.02"),
+        measure("y", "is: Value(0.25), tolerance: 0.06"),
+    ]
+    .join(",");
+    let project = project_with(
+        &story,
+        "",
+        &format!("runs: 1, seconds: 0.1, measures: [{targets}], numbers: [{numbers}]"),
+    );
+    let fit = fit(&project, 1);
+    let [middle, reach] = [0, 1].map(|it| fit.numbers[it].value);
+    let below = (1.0 - (middle - 0.4) / reach) / 2.0;
+    assert!((middle - 0.45).abs() < 0.02 && (below - 0.25).abs() < 0.06, "{:#}", fit.json());
+}

@@ -68,6 +68,11 @@ fn a_table_reads_as_people_lay_it_out() {
         ("measure,value\nquit,0,3", "line 2: it has more cells than the header."),
         ("measure,value\nquit,0.3\nquit,0.4", "line 3: an earlier row"),
         ("measure,value,tolerence\nquit,0.3,1", "Did you mean `tolerance`?"),
+        ("measure,value,low,high\nquit,0.3,0.2,0.4", "both a value and a range"),
+        (
+            "time,clock,tolerance,Remarks\n0.5 s,3,1,x\n1 s,4,2,",
+            "line 3: an earlier row of this target has another tolerance",
+        ),
         ("", "has no targets"),
     ] {
         assert!(read(text).unwrap_err().contains(says), "{:?}", read(text));
@@ -97,7 +102,34 @@ fn a_statement_makes_a_target_and_no_word_of_it_is_passed_over() {
     ] {
         assert_eq!(read(text), Ok((name.to_owned(), aim, tolerance, levels)), "{text}");
     }
-    for text in ["30% do not surrender", "30% surrender within 10 s", "surrender", "30% dance"] {
+    for text in [
+        "30% do not surrender",
+        "30% surrender within 10 s",
+        "surrender",
+        "30% dance",
+        "1,200 clock",
+    ] {
         assert!(read(text).is_err(), "{text}");
     }
+}
+
+#[test]
+fn a_target_that_is_stated_again_keeps_its_source_and_its_tolerance() {
+    let (project, full) = experiment(TARGETS);
+    let read = read_statement(&project, &compile(&project).symbols, &full, "40% of the timid quit")
+        .unwrap();
+    let mut expected = full.measures[0].targets.clone();
+    expected[1].aim = Aim::Value(0.4);
+    assert_eq!(read.measures[0].targets, expected);
+}
+
+#[test]
+fn a_tolerance_that_no_share_could_miss_is_an_error() {
+    let (project, _) = experiment(["(is: Value(0.9), tolerance: 5)", "", ""]);
+    assert!(
+        compile(&project)
+            .problems
+            .iter()
+            .any(|it| it.is_error() && it.remedy == "Write 5% as 0.05.")
+    );
 }

@@ -28,6 +28,13 @@ impl Checker<'_> {
                 "a tolerance must be more than 0",
                 "Give one such as 0.05.",
             );
+            self.require(
+                target.tolerance < 1.0
+                    || !(matches!(target.aim, Aim::Shares(_)) || self.is_a_share(measure)),
+                place.field("tolerance"),
+                format!("a share can never be more than {} from its target", target.tolerance),
+                "Write 5% as 0.05.",
+            );
             for (name, level) in &target.at {
                 let place = place.entry("at", name);
                 self.one_of(
@@ -48,6 +55,13 @@ impl Checker<'_> {
             }
             self.aim(&target.aim, measure, longest_s, place.field("is"));
         }
+    }
+
+    fn is_a_share(&self, measure: &Measure) -> bool {
+        measure.across != Across::Sum
+            && Scope::global(self.symbols)
+                .quantity(&measure.value)
+                .is_ok_and(|it| it.ty == Type::Bool)
     }
 
     fn aim(&mut self, aim: &Aim, measure: &Measure, longest_s: f64, place: Place) {
@@ -125,10 +139,7 @@ impl Checker<'_> {
             }
             (Aim::Value(value), _) => vec![*value],
         };
-        let is_yes_or_no = Scope::global(self.symbols)
-            .quantity(&measure.value)
-            .is_ok_and(|it| it.ty == Type::Bool);
-        if is_yes_or_no && measure.across != Across::Sum {
+        if self.is_a_share(measure) {
             let holds = values.iter().all(|it| (0.0..=1.0).contains(it));
             self.require(
                 holds,

@@ -1,6 +1,6 @@
 //! A sample of a population: its histograms, with the thresholds of the descriptors, and the count under each descriptor.
 
-use egui::{Rect, Sense, Ui, lerp, pos2, vec2};
+use egui::{Align2, FontId, Rect, Sense, Ui, lerp, pos2, vec2};
 use sandtable_lab::rounded;
 use sandtable_runtime::code::{Code, Population, Spread};
 
@@ -128,11 +128,26 @@ impl Histogram {
             );
             ui.painter().rect_filled(bar, 0, cx.theme.accent);
         }
+        let ([least, most], font) = (self.bounds, FontId::proportional(9.0));
+        for (anchor, bound) in [(Align2::LEFT_TOP, least), (Align2::RIGHT_TOP, most)] {
+            ui.painter().text(
+                anchor.pos_in_rect(&rect.shrink(1.0)),
+                anchor,
+                bound,
+                font.clone(),
+                ui.visuals().weak_text_color(),
+            );
+        }
         for (share, _) in &self.thresholds {
-            ui.painter().vline(
-                lerp(rect.x_range(), *share as f32),
-                rect.y_range().expand(2.0),
-                (1.5, cx.theme.warning),
+            let x = lerp(rect.x_range(), *share as f32);
+            ui.painter().vline(x, rect.y_range().expand(2.0), (1.5, cx.theme.warning));
+            let at = rounded(lerp(least..=most, *share));
+            ui.painter().text(
+                pos2(x + 3.0, rect.top()),
+                Align2::LEFT_TOP,
+                at,
+                font.clone(),
+                cx.theme.warning,
             );
         }
         let thresholds: String =
