@@ -21,7 +21,7 @@ use crate::worlds;
 #[command(after_help = "Examples:
   sandtable test demo footsteps
   sandtable test demo watchman --seeds 200
-  sandtable test demo --removals ReactToDoor")]
+  sandtable test demo squeak --removals ReactToDoor")]
 pub(super) struct Test {
     /// The project's folder.
     project: PathBuf,

@@ -14,6 +14,10 @@ use crate::ui::widgets::{self, Help};
 #[derive(Default)]
 struct Reviewed(u64);
 
+/// Whether Try again has been pressed. That would lose the run, so it asks first.
+#[derive(Default)]
+struct IsLeaving(bool);
+
 /// Shows the review once, when a scored run that someone has played is over.
 pub fn review_when_over(cx: &mut Cx) {
     let is_over = cx.run.debugger().is_some_and(|it| it.is_over() && it.inputs().next().is_some());
@@ -95,13 +99,16 @@ fn buttons(cx: &mut Cx, ui: &mut Ui, stage: Lesson) -> Lesson {
             for command in [&commands::SAVE_RECORDING, &commands::SAVE_REVIEW] {
                 command.button(cx, ui, Button::new(command.name));
             }
-            if widgets::button(
-                ui,
-                "Try again",
-                "Starts anew. Save the recording first, if you want to keep this run.",
-            )
-            .clicked()
+            let IsLeaving(is_leaving) = cx.states.get_mut();
+            if !*is_leaving {
+                *is_leaving = widgets::button(ui, "Try again", "Starts anew").clicked();
+                return stage;
+            }
+            *is_leaving = !widgets::button(ui, "Stay", "Goes on with this review").clicked();
+            if widgets::button(ui, "Discard this run", "A recording that you have saved is kept")
+                .clicked()
             {
+                *is_leaving = false;
                 cx.ask(Request::Run(Control::Reset));
                 return Lesson::Briefing;
             }

@@ -49,7 +49,7 @@ fn desk() -> Desk {
         <way id="3"><nd ref="1"/><nd ref="2"/><tag k="highway" v="residential"/></way></osm>"#);
     desk.write("dungeon.tmx", r#"<map version="1.10" orientation="orthogonal" width="3" height="1" tilewidth="16" tileheight="16">
         <tileset firstgid="1" name="t" tilewidth="16" tileheight="16" tilecount="8" columns="8"><image source="t.png" width="128" height="16"/></tileset>
-        <layer id="1" name="Walls" width="3" height="1"><data encoding="csv">1,6,7</data></layer></map>"#);
+        <layer id="1" name="Walls" width="3" height="1"><data encoding="csv">1,7,8</data></layer></map>"#);
     desk
 }
 

@@ -41,6 +41,7 @@ fn a_lesson_opens_without_the_editor_and_ends_in_its_review() {
     window.click(&moment);
     window.wait_for("What was there");
     window.click("Try again");
+    window.click("Discard this run");
     window.wait_for("Start");
 }
 

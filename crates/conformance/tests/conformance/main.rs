@@ -3,6 +3,7 @@
 //! The tests that need a toolchain besides Rust's are ignored, and `.ci/run` runs them.
 
 mod c;
+mod compiled_source;
 mod corpus;
 mod csharp;
 mod damage;

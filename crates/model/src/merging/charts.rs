@@ -8,6 +8,9 @@ use crate::{
     Variant,
 };
 
+/// In place of a list: what a choice about a contested follower decides. The rest of it is merged as usual.
+pub(super) const DISPUTED: &str = "disputed";
+
 fn behaviors(documents: &[Document; 3]) -> Option<[&Behavior; 3]> {
     let [base, ours, theirs] = documents.each_ref().map(Behavior::of);
     Some([base?, ours?, theirs?])
@@ -110,15 +113,18 @@ pub(super) fn contested(
                     .find(|it| it.follows == Some(base) && it.element(&id).is_none());
                 Some(("variants", merged.variants[base].element(&id).and(remover)?.label()))
             }));
-            found.push(("elements", id.to_string()));
+            found.extend([("elements", id.to_string()), (DISPUTED, id.to_string())]);
         }
         for side in [ours, theirs] {
             found.extend(captured(ancestor, side, merged, variant));
             let Some(base) = merged.base_of(index) else { continue };
             let other = if std::ptr::eq(side, ours) { theirs } else { ours };
-            if !changed_ways(ancestor, side, variant).is_disjoint(&new_ways(ancestor, other, base))
-            {
-                found.push(("variants", variant.label()));
+            for from in &changed_ways(ancestor, side, variant) & &new_ways(ancestor, other, base) {
+                found.extend([("variants", variant.label()), (DISPUTED, from.to_string())]);
+                let ways = [ancestor, side].map(|it| ways_out(it, variant).remove(from));
+                found.extend(
+                    ways.into_iter().flatten().flatten().map(|id| (DISPUTED, id.to_string())),
+                );
             }
             found.extend(new_overrides(ancestor, side, variant).into_iter().filter_map(|part| {
                 match part {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::alignment::{Alignment, align};
+use super::charts::DISPUTED;
 use super::conflict::{Conflict, Mode, Reason, Side, Step};
 use super::order::Orders;
 use super::rules::{self, are_alike, name_of};
@@ -27,6 +28,8 @@ pub(super) struct Merger<'a> {
     path: Vec<Step>,
     /// The side that was chosen for each element of this variant that only one has. Its connectors and marks go with it.
     decided: BTreeMap<String, Side>,
+    /// The side that was chosen for this variant, if it is a contested follower.
+    follower: Option<Side>,
     pub conflicts: Vec<Conflict>,
     pub has_layout_differed: bool,
 }
@@ -55,7 +58,16 @@ impl<'a> Merger<'a> {
         choose: &'a dyn Fn(&Conflict) -> Side,
     ) -> Self {
         let (path, decided, conflicts) = Default::default();
-        Self { mode, contested, choose, path, decided, conflicts, has_layout_differed: false }
+        Self {
+            mode,
+            contested,
+            choose,
+            path,
+            decided,
+            follower: None,
+            conflicts,
+            has_layout_differed: false,
+        }
     }
 
     pub fn document(&mut self, versions: [&Tree; 3]) -> Tree {
@@ -109,7 +121,19 @@ impl<'a> Merger<'a> {
             }
             .cloned();
         }
+        if let Some(side) = self.follower.filter(|_| self.is_disputed(field, values)) {
+            return values[side as usize].cloned();
+        }
         let is_contested = self.is_contested(field, values);
+        if is_contested
+            && field == "variants"
+            && let Some(shape) = self.shared_shape(field, values)
+        {
+            self.follower = Some(self.ask(Reason::Dependence, values));
+            let entries = self.fields(field, values);
+            self.follower = None;
+            return Some(Tree { word: shape.word.clone(), bracket: shape.bracket, entries });
+        }
         if !is_contested && let Some(shape) = self.shared_shape(field, values) {
             let is_a_list = shape.bracket == Some('[');
             let entries =
@@ -136,6 +160,19 @@ impl<'a> Merger<'a> {
             }
         };
         values[side as usize].cloned()
+    }
+
+    /// Whether it is a follower's connector, order or removal that the choice about that follower decides.
+    fn is_disputed(&self, field: &str, values: Values) -> bool {
+        let id = match (self.path.last(), values.into_iter().flatten().next()) {
+            (Some(Step::Entry(from)), _) if field == "steps" => Some(from.clone()),
+            (Some(Step::Item { .. }), Some(removal)) if removal.bracket.is_none() => {
+                Some(removal.text())
+            }
+            (Some(Step::Item { name, .. }), _) if field == "connectors" => name.clone(),
+            _ => None,
+        };
+        id.is_some_and(|id| self.contested.parts.contains(&(DISPUTED, id)))
     }
 
     fn is_contested(&self, list: &str, [base, ours, theirs]: Values) -> bool {

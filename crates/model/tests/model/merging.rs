@@ -267,3 +267,26 @@ fn a_new_parameter_that_a_merge_moves_into_a_deleted_ones_place_needs_its_label(
         assert!(text.contains("moved_from: 0") && !text.contains("shout"), "{text}");
     }
 }
+
+#[test]
+fn settling_a_followers_ways_out_keeps_what_else_each_side_did_in_it() {
+    let ours: Edits = &[
+        (r#""Wait(3)")"#, r#""Wait(3)"), Final(id: "d")"#),
+        (r#"to: "c")"#, r#"to: "c"), (from: "a", to: "d")"#),
+        ("follows: {}", r#"follows: {}, elements: [Node(id: "a", do: "Wait(71)")]"#),
+    ];
+    let theirs: Edits = &[(
+        "follows: {}",
+        r#"follows: {}, elements: [Node(id: "c", do: "Wait(72)")], connectors: [(from: "a", to: "c"), (from: "c", to: "a")]"#,
+    )];
+    let versions =
+        Versions::new(PATH, GUARD, &edited(GUARD, ours), &edited(GUARD, theirs)).unwrap();
+    assert_eq!(conflicts(&merged(GUARD, ours, theirs)).len(), 1);
+    for side in [Side::Ours, Side::Theirs] {
+        let text = versions.text(&|_| side).unwrap();
+        for kept in ["Wait(71)", "Wait(72)", r#"from: "c", to: "a""#, r#"from: "a", to: "d""#] {
+            assert!(text.contains(kept), "{kept} in {text}");
+        }
+        assert_eq!(text.contains(r#"from: "a", to: "c""#), side == Side::Theirs, "{text}");
+    }
+}
