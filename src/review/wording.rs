@@ -279,6 +279,19 @@ impl<'a> Wording<'a> {
                 self.element(conflict, &value.text(), side)
             }
             _ if conflict.path.is_empty() => "this side’s file".to_owned(),
+            _ if field == "variants" && conflict.reason == Reason::Dependence => {
+                let (variant, name) = (variant?, |id: &str| self.element(conflict, id, side));
+                let ways = |from: &str| {
+                    let ways = variant.connectors.iter().filter(|it| it.from.as_str() == from);
+                    let ends: Vec<String> = ways.map(|it| name(it.to.as_str())).collect();
+                    match variant.elements.iter().any(|it| it.id.as_str() == from) {
+                        false => format!("without {}", self.element(conflict, from, Side::Base)),
+                        true if ends.is_empty() => format!("with {}", name(from)),
+                        true => format!("{} leads to {}", name(from), ends.join(", then ")),
+                    }
+                };
+                self.versions.disputed_elements().map(ways).collect::<Vec<_>>().join("; ")
+            }
             _ if field == "variants" => {
                 format!(
                     "with {}",
@@ -349,8 +362,14 @@ impl<'a> Wording<'a> {
             Reason::Dependence if conflict.path.is_empty() => {
                 "is changed in ways that do not fit together"
             }
+            Reason::Dependence if conflict.field() == "variants" && has(Side::Base) => {
+                "goes its own way on one side, where the other has changed the variant that it follows. The choice is only about that place"
+            }
+            Reason::Dependence if conflict.field() == "variants" => {
+                "is new on one side, and goes its own way where the other has changed the variant that it follows"
+            }
             Reason::Dependence if has(Side::Base) => {
-                "is removed or redrawn on one side, and the other has built on it. The side that you choose is kept whole, without the other's changes to it"
+                "is removed on one side, and the other has built on it"
             }
             Reason::Dependence => {
                 "is new on one side, and the other uses that name for something else"

@@ -33,12 +33,12 @@ fn legendre(input: f64) -> [f64; MOST_DEGREE + 1] {
     std::array::from_fn(|degree| values[degree] * (2.0 * degree as f64 + 1.0).sqrt())
 }
 
-fn dot(a: &[f64], b: &[f64]) -> f64 {
+pub(crate) fn dot(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
 /// Takes from a column its part along a unit vector, and gives the size of that part.
-fn remove_along(column: &mut [f64], unit: &[f64]) -> f64 {
+pub(crate) fn remove_along(column: &mut [f64], unit: &[f64]) -> f64 {
     let size = dot(column, unit);
     column.iter_mut().zip(unit).for_each(|(value, unit)| *value -= size * unit);
     size

@@ -39,7 +39,7 @@ pub struct Verdict {
     pub agent_ticks: u64,
     pub(crate) share: f64,
     pub(crate) at_most: Option<f64>,
-    pub(crate) has_a_margin: bool,
+    pub(crate) margin: Option<f64>,
 }
 
 impl Miss {
@@ -76,7 +76,7 @@ impl Verdict {
             agent_ticks: 0,
             share: test.share,
             at_most: test.at_most,
-            has_a_margin: test.margin.is_some(),
+            margin: test.margin,
         }
     }
 
@@ -140,8 +140,11 @@ impl std::fmt::Display for Verdict {
         if most < runs {
             write!(f, " to {most}")?;
         }
-        if let Some(share) = self.share_met().filter(|_| self.has_a_margin) {
+        if let Some(share) = self.share_met().filter(|_| self.margin.is_some()) {
             write!(f, "; a share of {share}")?;
+            if self.margin.is_some_and(|asked| share.margin() > asked) {
+                write!(f, ", which is less sure than its margin asks")?;
+            }
         }
         if let absences @ 1.. = self.count(MissKind::Absence) {
             write!(f, "; in {absences}, someone never came")?;

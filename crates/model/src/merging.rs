@@ -89,6 +89,15 @@ impl Versions {
         &self.documents[side as usize]
     }
 
+    /// The ids of the elements that conflicts about followers are over.
+    pub fn disputed_elements(&self) -> impl Iterator<Item = &str> {
+        self.contested
+            .parts
+            .iter()
+            .filter(|(list, _)| *list == charts::DISPUTED[0])
+            .map(|(_, id)| id.as_str())
+    }
+
     /// The differences, and whether an element that both sides have stands elsewhere or a connector is bent otherwise.
     pub fn differences(&self) -> (Vec<Conflict>, bool) {
         let merger = self.merge(&|_| Side::Ours).1;
@@ -140,7 +149,62 @@ impl Versions {
                 return text;
             }
         }
-        self.with_markers(self.texts.clone())
+        self.with_markers(self.narrowed().unwrap_or_else(|| self.texts.clone()))
+    }
+
+    /// The three texts, each with every change of either side that the conflicts do not depend on.
+    /// So whoever keeps one half of the markers loses none of those.
+    fn narrowed(&self) -> Option<[String; 3]> {
+        let [base, ours, theirs] = &self.texts;
+        let [of_ours, of_theirs] = [ours, theirs]
+            .map(|side| Self::between(&self.path, base, side).filter(|_| self.has_base()));
+        let comparisons = [of_ours?, of_theirs?];
+        let outcome = |versions: &Self| {
+            let settled = [Side::Ours, Side::Theirs]
+                .map(|side| versions.merged(&|_| side).map(|it| it.write(&[])));
+            (versions.conflicts(&Conflict::fuller_side).len(), settled)
+        };
+        let cleanly = |ours: &str, theirs: &str| {
+            let versions = Self::new(&self.path, base, ours, theirs)?;
+            versions
+                .conflicts(&Conflict::fuller_side)
+                .is_empty()
+                .then(|| versions.text(&|_| Side::Ours))?
+        };
+        let wanted = outcome(self);
+        let sharing = |shared: &[Vec<Conflict>; 2]| {
+            let [from_ours, from_theirs] = [0, 1].map(|side| {
+                comparisons[side].text(&|change| {
+                    if shared[side].iter().any(|it| it.is_like(change)) {
+                        Side::Ours
+                    } else {
+                        Side::Theirs
+                    }
+                })
+            });
+            let (from_ours, from_theirs) = (from_ours?, from_theirs?);
+            let texts = [
+                cleanly(&from_ours, &from_theirs)?,
+                cleanly(ours, &from_theirs)?,
+                cleanly(&from_ours, theirs)?,
+            ];
+            (outcome(&Self::new(&self.path, &texts[0], &texts[1], &texts[2])?) == wanted)
+                .then_some(texts)
+        };
+        // Each try merges the file several times, so the changes are tried in halves.
+        let mut groups: Vec<(usize, Vec<Conflict>)> =
+            (0..2).map(|side| (side, comparisons[side].differences().0)).collect();
+        let (mut shared, mut narrowest) = ([Vec::new(), Vec::new()], None);
+        while let Some((side, mut changes)) = groups.pop() {
+            let mut more = shared.clone();
+            more[side].extend(changes.iter().cloned());
+            if let Some(texts) = sharing(&more) {
+                (shared, narrowest) = (more, Some(texts));
+            } else if changes.len() > 1 {
+                groups.extend([(side, changes.split_off(changes.len() / 2)), (side, changes)]);
+            }
+        }
+        narrowest
     }
 
     /// The text with markers, after an edit of the document that stands for it. An edit of what is in conflict settles that.

@@ -94,7 +94,7 @@ fn choose_experiment(cx: &mut Cx, ui: &mut Ui, chosen: Option<Chosen>, running: 
         limits::grouped(cx.experiments.calibration.most_runs() as usize)
     );
     let texts = ["Most runs", "More runs take longer, and can meet a tighter tolerance"];
-    if let Some(index) = widgets::choose_with_help(ui, texts, 180.0, &now, &options) {
+    if let Some(index) = widgets::choose_with_help(ui, texts, 215.0, &now, &options) {
         cx.experiments.calibration.allow(MOST_RUNS[index]);
     }
     ui.weak(format!("It runs {}.", experiment.scenarios().join(" and ")));

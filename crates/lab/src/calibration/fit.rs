@@ -6,12 +6,10 @@ use serde_json::json;
 
 use super::{Calibration, Purpose};
 use crate::targets::Score;
-use crate::{Status, Table, rounded};
+use crate::{Status, Table};
 
-/// The targets leave a number open if it can go through more than this share of its range.
-const WIDE_LEEWAY: f64 = 0.35;
-/// The most numbers whose leeway is worked out, since each takes a score of searches.
-const MOST_LEEWAYS: usize = 12;
+/// Values are near a target within so many tolerances.
+const NEAR: f64 = 3.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fit {
@@ -19,6 +17,7 @@ pub struct Fit {
     pub targets: Vec<FittedTarget>,
     pub runs: usize,
     pub failed_runs: usize,
+    is_open: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -28,8 +27,6 @@ pub struct FittedNumber {
     pub value: f64,
     /// Whether it clearly moves a target.
     pub matters: bool,
-    /// About its least and its greatest value that meet the targets too, if the other numbers make up for it.
-    pub leeway: Option<[f64; 2]>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -49,16 +46,11 @@ impl Calibration {
         let fitted = &self.stages[best].1;
         self.missing(u64::MAX).is_empty().then_some(())?;
         let (search, all) = (self.search(best), &self.plan.experiment.numbers);
-        let is_met =
-            self.plan.goals().iter().all(|goal| goal.target.held_out || goal.score(fresh).is_met());
-        let has_leeways =
-            is_met && (0..all.len()).filter(|it| search.matters(*it)).count() <= MOST_LEEWAYS;
         let number = |(index, number): (usize, &FreeNumber)| FittedNumber {
             number: number.clone(),
             before: self.present[index],
             value: fresh.experiment.numbers[index].from,
             matters: search.matters(index),
-            leeway: (has_leeways && search.matters(index)).then(|| search.leeway(index)).flatten(),
         };
         let target = |goal: &crate::targets::Goal| {
             let fitted = goal.score(fitted);
@@ -75,6 +67,7 @@ impl Calibration {
             numbers: all.iter().enumerate().map(number).collect(),
             targets: self.plan.goals().iter().map(target).collect(),
             runs: self.runs_made(),
+            is_open: search.leaves_one_open(&fresh.experiment.numbers),
             failed_runs: self
                 .stages
                 .iter()
@@ -87,17 +80,12 @@ impl Calibration {
 
 impl FittedNumber {
     fn has_moved(&self) -> bool {
-        self.before != Some(self.value)
+        // One that has no present value, as when it is drawn, is given one only for a reason.
+        self.before.map_or(self.matters, |before| before != self.value)
     }
 
     fn is_at_a_bound(&self) -> bool {
         self.matters && !(0.01..=0.99).contains(&self.number.share_of(self.value))
-    }
-
-    fn is_open(&self) -> bool {
-        self.leeway.is_some_and(|[low, high]| {
-            self.number.share_of(high) - self.number.share_of(low) > WIDE_LEEWAY
-        })
     }
 }
 
@@ -117,10 +105,7 @@ impl Fit {
 
     /// Whether quite different values would meet the targets as well.
     pub fn is_one_of_many(&self) -> bool {
-        let parts: usize = self.fitted_targets().map(|it| it.wanted.matches(';').count() + 1).sum();
-        self.is_met()
-            && (self.numbers.iter().any(FittedNumber::is_open)
-                || self.numbers.iter().filter(|it| it.matters).count() > parts.max(MOST_LEEWAYS))
+        self.is_met() && self.is_open
     }
 
     /// The values that differ from the project's.
@@ -144,8 +129,22 @@ impl Fit {
             _ => format!("all {all} targets"),
         };
         let is_clear = self.fitted_targets().any(|it| !it.fresh.is_met() && it.fresh.is_clear());
+        let is_near = |it: &FittedTarget| {
+            it.fresh
+                .distance
+                .is_some_and(|distance| distance.mean < NEAR * it.fresh.target.tolerance)
+        };
         let mut findings = vec![match missed {
             0 => format!("These values meet {targets} on fresh seeds."),
+            _ if is_clear
+                && self.fitted_targets().all(is_near)
+                && !self.numbers.iter().any(FittedNumber::is_at_a_bound) =>
+            {
+                format!(
+                    "These values come near, but miss {} on fresh seeds. Narrow the bounds about them, and calibrate again.",
+                    counted(missed, "target")
+                )
+            }
             _ if is_clear => format!(
                 "No values within the bounds were found that meet {targets}. These come nearest."
             ),
@@ -154,17 +153,13 @@ impl Fit {
                 counted(missed, "target")
             ),
         }];
-        let (at_bounds, open) = (
-            names(self.numbers.iter().filter(|it| it.is_at_a_bound())),
-            names(self.numbers.iter().filter(|it| it.is_open())),
-        );
+        let at_bounds = names(self.numbers.iter().filter(|it| it.is_at_a_bound()));
         if missed > 0 && !at_bounds.is_empty() {
             findings.push(format!("Wider bounds may help for: {at_bounds}."));
         }
         if self.is_one_of_many() {
-            let which = if open.is_empty() { "the numbers" } else { &open };
             findings.push(format!(
-                "Many other values meet {targets} too. More targets would narrow down {which}."
+                "Many other values meet {targets} too. More targets would narrow them down."
             ));
         }
         match self.numbers.iter().filter(|it| !it.matters).count() {
@@ -197,29 +192,20 @@ impl Fit {
 
     /// A row for each number that matters or has moved.
     pub fn numbers_table(&self) -> Table {
-        let header =
-            ["number", "was", "fitted", "bounds", "could also be"].map(str::to_owned).into();
+        let header = ["number", "was", "fitted", "bounds"].map(str::to_owned).into();
         let row = |it: &FittedNumber| {
-            let leeway = it.leeway.filter(|[low, high]| low < high).map(|[low, high]| {
-                format!("about {} to {}", rounded(low.min(it.value)), rounded(high.max(it.value)))
-            });
             let before = it.before.map(|it| it.to_string()).unwrap_or_default();
             vec![
                 it.number.vary.to_string(),
                 before,
                 it.value.to_string(),
                 format!("{} to {}", it.number.from, it.number.to),
-                leeway.unwrap_or_default(),
             ]
         };
-        let mut table: Table = [header]
+        [header]
             .into_iter()
             .chain(self.numbers.iter().filter(|it| it.matters || it.has_moved()).map(row))
-            .collect();
-        if table[1..].iter().all(|row| row.last().is_some_and(String::is_empty)) {
-            table.iter_mut().for_each(|row| _ = row.pop());
-        }
-        table
+            .collect()
     }
 
     /// A row for each target, with its three distances.
@@ -261,7 +247,7 @@ impl Fit {
         let score = |score: &Score| {
             score.distance.map(|it| json!({"distance": it.mean, "interval": it.interval, "runs": it.runs, "met": score.is_met(), "found": score.found}))
         };
-        let number = |it: &FittedNumber| json!({"name": it.number.vary.to_string(), "before": it.before, "value": it.value, "bounds": [it.number.from, it.number.to], "matters": it.matters, "leeway": it.leeway});
+        let number = |it: &FittedNumber| json!({"name": it.number.vary.to_string(), "before": it.before, "value": it.value, "bounds": [it.number.from, it.number.to], "matters": it.matters});
         let target = |FittedTarget { wanted, before, fitted, fresh }: &FittedTarget| {
             json!({
                 "name": fresh.title, "wanted": wanted, "tolerance": fresh.target.tolerance, "source": fresh.target.source,

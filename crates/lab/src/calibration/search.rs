@@ -13,7 +13,7 @@ use sandtable_model::experiment::FreeNumber;
 
 use super::Calibration;
 use crate::Results;
-use crate::surface::Surface;
+use crate::surface::{Surface, dot, remove_along};
 use crate::targets::{Goal, Part};
 
 /// The reach of a round over the whole bounds.
@@ -35,6 +35,8 @@ const RISKS: [f64; 2] = [0.05, 0.002];
 const COST_OF_CHANGE: f64 = 0.1;
 /// How far a retry looks to each side of a point, as a share of each range, to tell whether it lies on a step.
 const NUDGE: f64 = 0.08;
+/// The targets leave a number open if it can go this share of its range to either side.
+const LONG_WAY: f64 = 0.25;
 const GENERATIONS: u64 = 120;
 /// The greatest regions have steps and plateaus, and the small ones only a slope and a bend.
 const MOST_DEGREES: [usize; 2] = [5, 2];
@@ -278,10 +280,12 @@ impl<'a> Search<'a> {
         (ERRORS_IN_A_TOLERANCE * noise).powi(2).ceil() as u32
     }
 
+    fn point_of(&self, found: &[FreeNumber]) -> Vec<f64> {
+        self.numbers.iter().zip(found).map(|(whole, own)| whole.share_of(own.from)).collect()
+    }
+
     pub fn closest_region(&self, found: &[FreeNumber]) -> Vec<FreeNumber> {
-        let point: Vec<f64> =
-            self.numbers.iter().zip(found).map(|(whole, own)| whole.share_of(own.from)).collect();
-        self.region_about(&point, CLOSEST)
+        self.region_about(&self.point_of(found), CLOSEST)
     }
 
     /// The numbers with bounds about a point. One that has not moved keeps its very value.
@@ -299,20 +303,32 @@ impl<'a> Search<'a> {
         self.numbers.iter().zip(point).zip(self.present).map(about).collect()
     }
 
-    /// The least and the greatest value of a number with which the surface meets every target, if the others make up for it.
-    pub fn leeway(&self, number: usize) -> Option<[f64; 2]> {
-        const STEPS: u32 = 10;
-        let meets_them = |share: &f64| {
-            let mut bounds = vec![[0.0, 1.0]; self.numbers.len()];
-            bounds[number] = [*share; 2];
-            self.misses(&self.best_within(&bounds), Part::gap).all(|miss| miss <= 1.0)
+    /// Whether a number that matters can go a long way from some values with the targets still met, if the others make up for it.
+    pub fn leaves_one_open(&self, found: &[FreeNumber]) -> bool {
+        let slopes = |number: usize| -> Vec<f64> {
+            let [below, above] = [-NUDGE, NUDGE].map(|by| {
+                let mut point = self.point_of(found);
+                point[number] += by;
+                point
+            });
+            let parts = self.goals.iter().enumerate().flat_map(|(index, goal)| {
+                (0..goal.parts.len()).map(move |part| (index, goal, part))
+            });
+            let slope = |(index, goal, part): (usize, &Goal, usize)| {
+                let rise = self.predict(index, part, &above) - self.predict(index, part, &below);
+                goal.distance([rise].into_iter()) / goal.target.tolerance / (2.0 * NUDGE)
+            };
+            parts.map(slope).collect()
         };
-        let mut shares = (0..=STEPS).map(|step| f64::from(step) / f64::from(STEPS));
-        let least = shares.find(meets_them)?;
-        Some(
-            [least, shares.rfind(meets_them).unwrap_or(least)]
-                .map(|share| self.numbers[number].at(share)),
-        )
+        // Gram and Schmidt's method leaves of each number's slopes what the earlier numbers cannot make up for.
+        let mut units: Vec<Vec<f64>> = Vec::new();
+        (0..found.len()).filter(|it| self.matters(*it)).any(|number| {
+            let mut own = slopes(number);
+            units.iter().for_each(|unit| _ = remove_along(&mut own, unit));
+            let length = dot(&own, &own).sqrt();
+            units.push(own.iter().map(|it| it / length).collect());
+            length * LONG_WAY < 1.0
+        })
     }
 }
 

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use sandtable_model::experiment::{Across, Aim, Experiment, MeasureTiming, Target};
 use sandtable_model::{Roster, csv_of, did_you_mean, table_rows};
 
+use super::statement::percent_of;
+
 /// The columns besides the factors'. Those from `value` on say what is wanted, and how.
 const COLUMNS: [&str; 9] =
     ["measure", "outcome", "time_s", "value", "low", "high", "tolerance", "source", "held_out"];
@@ -323,13 +325,36 @@ impl<'a> Line<'a> {
                     );
                 }
             };
+            let is_a_sum =
+                outcome.is_none() && self.experiment.measures[measure].across == Across::Sum;
+            let is_its_value = |column: &Column| {
+                matches!(column, Column::Own("value" | "low" | "high"))
+                    || *column == Column::Values(measure, None)
+            };
+            if is_a_sum
+                && self
+                    .cells
+                    .iter()
+                    .any(|(column, cell)| is_its_value(column) && cell.ends_with('%'))
+            {
+                return Err(format!(
+                    "`{}` is a sum, and not a share. Give a plain number, or take its Mean.",
+                    self.experiment.measures[measure].name
+                ));
+            }
+            let is_in_percent = self.cell("tolerance").is_some_and(|it| it.ends_with('%'));
+            let tolerance =
+                tolerance.map(|it| if is_in_percent { percent_of(&aim, it) } else { it });
             let key = (measure, at.clone());
             let differs = |earlier: &Target| {
                 tolerance.is_some_and(|it| it != earlier.tolerance && !earlier.tolerance.is_nan())
+                    || self
+                        .cell("source")
+                        .is_some_and(|it| it != earlier.source && !earlier.source.is_empty())
                     || (self.cell("held_out").is_some() && held_out != earlier.held_out)
             };
             if found.get(&key).is_some_and(differs) {
-                return Err("an earlier row of this target has another tolerance, or differs in being held out. Make them the same.".to_owned());
+                return Err("an earlier row of this target has another tolerance or source, or differs in being held out. Make them the same.".to_owned());
             }
             match (found.get_mut(&key).map(|target| &mut target.aim), aim) {
                 (None, aim) => {

@@ -71,6 +71,17 @@ pub fn read_aim(text: &str) -> Result<Aim, String> {
         .map_or_else(|| Aim::Shares(items.into_iter().collect()), Aim::Curve))
 }
 
+/// What a tolerance in percent comes to: points for a share, and else that part of the figure.
+pub(super) fn percent_of(aim: &Aim, part: f64) -> f64 {
+    let size = match aim {
+        Aim::Value(value) => value.abs(),
+        Aim::Range(low, high) => low.abs().max(high.abs()),
+        Aim::Curve(points) => points.iter().map(|(_, value)| value.abs()).fold(0.0, f64::max),
+        Aim::Shares(_) => 0.0,
+    };
+    sandtable_model::trimmed(part * size.max(1.0), 9).parse().unwrap_or(part)
+}
+
 fn refuse_thousands(text: &str) -> Result<(), String> {
     let mut figures = text.split(|it: char| !it.is_ascii_digit() && it != ',');
     figures.find(|it| Roster::may_have_thousands(it.trim_end_matches(','), ',')).map_or(
@@ -181,9 +192,11 @@ pub fn read_statement(
     let tolerance = tolerance.map(|it| {
         if is_a_share && Roster::number(&it) >= Some(1.0) { format!("{it}%") } else { it }
     });
-    let tolerance = tolerance
-        .map(|it| Roster::number(&it).ok_or("Put a number after ±, as in `30% ± 3% surrender`."))
-        .transpose()?;
+    let tolerance = tolerance.map(|it| {
+        let number = Roster::number(&it).ok_or("Put a number after ±, as in `30% ± 3% surrender`.");
+        number.map(|number| if it.ends_with('%') { percent_of(&aim, number) } else { number })
+    });
+    let tolerance = tolerance.transpose()?;
     let mut words = Words(stems_of(&rest.join(" ")));
     let is_the_most = words.has(&[
         "at most",
@@ -237,7 +250,10 @@ pub fn read_statement(
             old.extend(new)
         }
         (Some(old), new) => {
-            (old.aim, old.tolerance) = (new.aim, tolerance.unwrap_or(old.tolerance))
+            // One that is far looser than the usual was meant for a figure of another size.
+            let kept =
+                Some(old.tolerance).filter(|it| tolerance.is_none() && *it <= 4.0 * new.tolerance);
+            (old.aim, old.tolerance) = (new.aim, kept.unwrap_or(new.tolerance));
         }
         (None, new) => targets.push(new),
     }

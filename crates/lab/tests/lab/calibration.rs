@@ -211,3 +211,18 @@ fn a_deviation_that_acts_only_near_a_threshold_is_found() {
     let below = (1.0 - (middle - 0.4) / reach) / 2.0;
     assert!((middle - 0.45).abs() < 0.02 && (below - 0.25).abs() < 0.06, "{:#}", fit.json());
 }
+
+#[test]
+fn an_idle_number_that_is_drawn_for_each_agent_is_not_given_a_value() {
+    let numbers = r#"(vary: Constant(name: "A"), from: 0, to: 1), (vary: Value(who: "a", name: "speed"), from: 0, to: 1)"#;
+    let target = measure("x", "is: Value(1), tolerance: 0.2");
+    let project = project_with(
+        NOISY,
+        "",
+        &format!("runs: 1, seconds: 0.1, measures: [{target}], numbers: [{numbers}]"),
+    );
+    assert_eq!(
+        fit(&project, 1).changes().iter().map(|it| it.0.to_string()).collect::<Vec<_>>(),
+        ["A"]
+    );
+}

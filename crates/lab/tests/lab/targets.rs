@@ -73,6 +73,8 @@ fn a_table_reads_as_people_lay_it_out() {
             "time,clock,tolerance,Remarks\n0.5 s,3,1,x\n1 s,4,2,",
             "line 3: an earlier row of this target has another tolerance",
         ),
+        ("measure,value\nclock,30%", "`clock` is a sum, and not a share"),
+        ("time,clock,source\n0.5,3,Ann\n1,4,Ben", "has another tolerance or source"),
         ("", "has no targets"),
     ] {
         assert!(read(text).unwrap_err().contains(says), "{:?}", read(text));
@@ -96,6 +98,7 @@ fn a_statement_makes_a_target_and_no_word_of_it_is_passed_over() {
     for (text, name, aim, tolerance, levels) in [
         ("30% surrender", "quit", Aim::Value(0.3), 0.05, 0),
         ("About 30 % ± 2 of the timid should quit.", "quit", Aim::Value(0.3), 0.02, 1),
+        ("12 ± 10% clock", "clock", Aim::Value(12.0), 1.2, 0),
         ("20-40% survive", "survive", Aim::Range(0.2, 0.4), 0.05, 0),
         ("at most 10% are killed", "fall", Aim::Range(0.0, 0.1), 0.05, 0),
         ("70% speak", "first", Aim::Shares([("speaks".to_owned(), 0.7)].into()), 0.05, 0),

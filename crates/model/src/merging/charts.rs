@@ -8,8 +8,8 @@ use crate::{
     Variant,
 };
 
-/// In place of a list: what a choice about a contested follower decides. The rest of it is merged as usual.
-pub(super) const DISPUTED: &str = "disputed";
+/// In place of lists: what a choice about a contested follower decides. The rest of it is merged as usual.
+pub(super) const DISPUTED: [&str; 2] = ["disputed elements", "disputed connectors"];
 
 fn behaviors(documents: &[Document; 3]) -> Option<[&Behavior; 3]> {
     let [base, ours, theirs] = documents.each_ref().map(Behavior::of);
@@ -86,12 +86,36 @@ fn changed_ways<'a>(
     let is_changed = |from: &&ElementId| {
         new.get(from) != old.get(from) && new.get(from) != of_the_base.get(from)
     };
-    old.keys()
-        .chain(new.keys())
-        .copied()
-        .filter(is_changed)
-        .filter(|_| counterpart(ancestor, follower).is_some())
-        .collect()
+    old.keys().chain(new.keys()).copied().filter(is_changed).collect()
+}
+
+/// The elements that a side has removed from a follower, and that the other has newly marked or led to in its base.
+fn removed_under<'a>(
+    ancestor: &Behavior,
+    [side, other]: [&'a Behavior; 2],
+    follower: &Variant,
+    base: &Variant,
+) -> Vec<&'a ElementId> {
+    let variant =
+        |behavior: &'a Behavior, like| counterpart(behavior, like).map(|it| &behavior.variants[it]);
+    let old = |like| counterpart(ancestor, like).map(|it| &ancestor.variants[it]);
+    let (Some(own), Some(old_base), Some(new_base)) =
+        (variant(side, follower), old(base), variant(other, base))
+    else {
+        return Vec::new();
+    };
+    let was_there = |id: &ElementId| old(follower).unwrap_or(old_base).element(id).is_some();
+    let is_new = |it: &&crate::Connector| {
+        old_base.connectors.iter().all(|old| (&old.from, &old.to) != (&it.from, &it.to))
+    };
+    let marks = [
+        (&new_base.initial, &old_base.initial),
+        (&new_base.catch, &old_base.catch),
+        (&new_base.always, &old_base.always),
+    ];
+    let marked = marks.into_iter().filter(|(new, old)| new != old).flat_map(|(new, _)| new);
+    let needed = new_base.connectors.iter().filter(is_new).map(|it| &it.to).chain(marked);
+    needed.filter(|id| was_there(id) && own.element(*id).is_none()).collect()
 }
 
 /// The parts, each by its list and name, that one side has added or removed under what the other has done.
@@ -113,18 +137,27 @@ pub(super) fn contested(
                     .find(|it| it.follows == Some(base) && it.element(&id).is_none());
                 Some(("variants", merged.variants[base].element(&id).and(remover)?.label()))
             }));
-            found.extend([("elements", id.to_string()), (DISPUTED, id.to_string())]);
+            found.extend([("elements", id.to_string()), (DISPUTED[0], id.to_string())]);
         }
         for side in [ours, theirs] {
             found.extend(captured(ancestor, side, merged, variant));
             let Some(base) = merged.base_of(index) else { continue };
             let other = if std::ptr::eq(side, ours) { theirs } else { ours };
             for from in &changed_ways(ancestor, side, variant) & &new_ways(ancestor, other, base) {
-                found.extend([("variants", variant.label()), (DISPUTED, from.to_string())]);
+                found.extend([("variants", variant.label()), (DISPUTED[0], from.to_string())]);
                 let ways = [ancestor, side].map(|it| ways_out(it, variant).remove(from));
                 found.extend(
-                    ways.into_iter().flatten().flatten().map(|id| (DISPUTED, id.to_string())),
+                    ways.into_iter().flatten().flatten().map(|id| (DISPUTED[1], id.to_string())),
                 );
+            }
+            let is_in_the_base = |id: &&ElementId| {
+                counterpart(side, base).is_some_and(|it| side.variants[it].element(*id).is_some())
+            };
+            for id in removed_under(ancestor, [side, other], variant, base)
+                .into_iter()
+                .filter(is_in_the_base)
+            {
+                found.extend([("variants", variant.label()), (DISPUTED[0], id.to_string())]);
             }
             found.extend(new_overrides(ancestor, side, variant).into_iter().filter_map(|part| {
                 match part {

@@ -172,7 +172,9 @@ impl<'a> Merger<'a> {
             (Some(Step::Item { name, .. }), _) if field == "connectors" => name.clone(),
             _ => None,
         };
-        id.is_some_and(|id| self.contested.parts.contains(&(DISPUTED, id)))
+        id.is_some_and(|id| {
+            DISPUTED.iter().any(|list| self.contested.parts.contains(&(list, id.clone())))
+        })
     }
 
     fn is_contested(&self, list: &str, [base, ours, theirs]: Values) -> bool {

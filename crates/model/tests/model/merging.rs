@@ -212,7 +212,10 @@ fn markers_without_a_base_ask_about_each_difference() {
 #[test]
 fn a_connector_that_was_moved_as_text_or_a_followers_ways_out_are_never_settled_silently() {
     const TO_A: Edits = &[(r#"(from: "b", to: "c")"#, r#"(from: "b", to: "a")"#)];
-    let cases: [(Edits, Edits); 4] = [
+    const WITHOUT_C: Edits = &[("follows: {}", r#"follows: {}, removed: (elements: ["c"])"#)];
+    let cases: [(Edits, Edits); 6] = [
+        (&[(r#"initial: "a""#, r#"initial: "a", catch: "c""#)], WITHOUT_C),
+        (&[(r#"to: "b")"#, r#"to: "b"), (from: "a", to: "c")"#)], WITHOUT_C),
         (TO_A, &[(r#", (from: "b", to: "c")"#, "")]),
         (TO_A, &[(r#"(from: "b", to: "c")"#, r#"(from: "a", to: "c")"#)]),
         (ADD_D, &[("follows: {}", r#"follows: {}, connectors: [(from: "a", to: "c")]"#)]),
@@ -282,6 +285,12 @@ fn settling_a_followers_ways_out_keeps_what_else_each_side_did_in_it() {
     let versions =
         Versions::new(PATH, GUARD, &edited(GUARD, ours), &edited(GUARD, theirs)).unwrap();
     assert_eq!(conflicts(&merged(GUARD, ours, theirs)).len(), 1);
+    let marked = versions.marked_text();
+    let unmarked: String =
+        marked.split("<<<<<<<").map(|it| it.split_once(">>>>>>>").map_or(it, |it| it.1)).collect();
+    for shared in ["Wait(71)", "Wait(72)", r#"from: "c", to: "a""#] {
+        assert!(unmarked.contains(shared), "{shared} in {marked}");
+    }
     for side in [Side::Ours, Side::Theirs] {
         let text = versions.text(&|_| side).unwrap();
         for kept in ["Wait(71)", "Wait(72)", r#"from: "c", to: "a""#, r#"from: "a", to: "d""#] {
@@ -289,4 +298,18 @@ fn settling_a_followers_ways_out_keeps_what_else_each_side_did_in_it() {
         }
         assert_eq!(text.contains(r#"from: "a", to: "c""#), side == Side::Theirs, "{text}");
     }
+}
+
+#[test]
+fn a_new_follower_with_a_way_out_of_its_own_conflicts_with_a_new_one_in_its_base() {
+    let alone = GUARD.replace(r#"(when: {"Mood": "Nervous"}, follows: {})"#, "");
+    let follower =
+        GUARD.replace("follows: {}", r#"follows: {}, connectors: [(from: "a", to: "c")]"#);
+    let count = |theirs| {
+        Versions::new(PATH, &alone, &edited(&alone, ADD_D), theirs)
+            .unwrap()
+            .conflicts(&Conflict::fuller_side)
+            .len()
+    };
+    assert_eq!([count(GUARD), count(&follower)], [0, 1]);
 }

@@ -32,7 +32,7 @@ impl Checker<'_> {
                 target.tolerance < 1.0
                     || !(matches!(target.aim, Aim::Shares(_)) || self.is_a_share(measure)),
                 place.field("tolerance"),
-                format!("a share can never be more than {} from its target", target.tolerance),
+                "a share can never miss a tolerance of 1 or more",
                 "Write 5% as 0.05.",
             );
             for (name, level) in &target.at {

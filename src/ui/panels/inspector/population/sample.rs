@@ -142,13 +142,10 @@ impl Histogram {
             let x = lerp(rect.x_range(), *share as f32);
             ui.painter().vline(x, rect.y_range().expand(2.0), (1.5, cx.theme.warning));
             let at = rounded(lerp(least..=most, *share));
-            ui.painter().text(
-                pos2(x + 3.0, rect.top()),
-                Align2::LEFT_TOP,
-                at,
-                font.clone(),
-                cx.theme.warning,
-            );
+            let label = ui.painter().layout_no_wrap(at, font.clone(), cx.theme.warning);
+            let place = Rect::from_min_size(pos2(x + 2.0, rect.top()), label.size());
+            ui.painter().rect_filled(place.expand(1.0), 1, cx.theme.canvas);
+            ui.painter().galley(place.min, label, cx.theme.warning);
         }
         let thresholds: String =
             self.thresholds.iter().map(|(_, words)| format!(" {words}.")).collect();
