@@ -80,8 +80,7 @@ impl Calibration {
 
 impl FittedNumber {
     fn has_moved(&self) -> bool {
-        // One that has no present value, as when it is drawn, is given one only for a reason.
-        self.before.map_or(self.matters, |before| before != self.value)
+        self.before != Some(self.value)
     }
 
     fn is_at_a_bound(&self) -> bool {
@@ -172,6 +171,10 @@ impl Fit {
                 "No clear effect on a target was seen for: {}.",
                 names(self.numbers.iter().filter(|it| !it.matters))
             )),
+        }
+        let unset = names(self.numbers.iter().filter(|it| it.before.is_none()));
+        if !unset.is_empty() {
+            findings.push(format!("These have no single value now, and applying gives each one: {unset}. To keep them as they are, take them off the numbers that may move."));
         }
         let held_out: Vec<_> = self.targets.iter().filter(|it| it.fresh.target.held_out).collect();
         if !held_out.is_empty() {

@@ -250,9 +250,9 @@ pub fn read_statement(
             old.extend(new)
         }
         (Some(old), new) => {
-            // One that is far looser than the usual was meant for a figure of another size.
-            let kept =
-                Some(old.tolerance).filter(|it| tolerance.is_none() && *it <= 4.0 * new.tolerance);
+            // One that is far from the usual was meant for a figure of another size.
+            let kept = Some(old.tolerance)
+                .filter(|it| tolerance.is_none() && (0.1..=4.0).contains(&(it / new.tolerance)));
             (old.aim, old.tolerance) = (new.aim, kept.unwrap_or(new.tolerance));
         }
         (None, new) => targets.push(new),

@@ -213,7 +213,7 @@ fn a_deviation_that_acts_only_near_a_threshold_is_found() {
 }
 
 #[test]
-fn an_idle_number_that_is_drawn_for_each_agent_is_not_given_a_value() {
+fn a_number_that_is_drawn_is_applied_as_it_was_checked_and_the_author_is_told() {
     let numbers = r#"(vary: Constant(name: "A"), from: 0, to: 1), (vary: Value(who: "a", name: "speed"), from: 0, to: 1)"#;
     let target = measure("x", "is: Value(1), tolerance: 0.2");
     let project = project_with(
@@ -221,8 +221,10 @@ fn an_idle_number_that_is_drawn_for_each_agent_is_not_given_a_value() {
         "",
         &format!("runs: 1, seconds: 0.1, measures: [{target}], numbers: [{numbers}]"),
     );
+    let fit = fit(&project, 1);
     assert_eq!(
-        fit(&project, 1).changes().iter().map(|it| it.0.to_string()).collect::<Vec<_>>(),
-        ["A"]
+        fit.changes().iter().map(|it| it.0.to_string()).collect::<Vec<_>>(),
+        ["A", "speed of a"]
     );
+    assert!(fit.findings().iter().any(|it| it.contains("applying gives each one: speed of a.")));
 }

@@ -205,3 +205,12 @@ fn every_expectation_about_someone_who_never_came_fails_and_says_so() {
     }
     check("late", "Always", "n == 0", None);
 }
+
+#[test]
+fn a_test_with_a_margin_runs_more_seeds_until_its_share_is_that_sure() {
+    let story = "global n: int\na[] -> (Chance(0.5)) -> [n = 1]\nbehavior Rest\n[]";
+    let test = r#"seeds: 10, seconds: 0.1, share: 0.3, margin: 0.05, expect: [(who: "a-1", when: AtTheEnd, that: "n == 1")]"#;
+    let verdict = verdict_with(story, test, 2);
+    // Even odds need 381 runs for that.
+    assert!(verdict.has_passed() && (370..500).contains(&verdict.runs.len()), "{verdict}");
+}
