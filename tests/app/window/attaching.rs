@@ -55,6 +55,11 @@ fn a_game_is_shown_held_edited_and_let_go_on_and_its_history_outlives_it() {
     let (mut window, mut game) = listening();
     game.runtime.attach(Editor::at(&window.clipboard).unwrap());
     game.until(&mut window, |_, window| window.labels().iter().any(|it| it == "Agent sentry"));
+    // A game that is held at once has no tick to go back to.
+    let shown_at = game.runtime.ticks();
+    game.until(&mut window, |_, window| {
+        window.harness.state().debugger().is_some_and(|it| it.moment().tick > shown_at)
+    });
     window.key(Key::F5);
     game.until(&mut window, |game, _| game.runtime.is_held());
 
