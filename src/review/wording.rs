@@ -284,7 +284,7 @@ impl<'a> Wording<'a> {
                 let ways = |from: &str| {
                     let ways = variant.connectors.iter().filter(|it| it.from.as_str() == from);
                     let ends: Vec<String> = ways.map(|it| name(it.to.as_str())).collect();
-                    match variant.elements.iter().any(|it| it.id.as_str() == from) {
+                    match variant.element(from).is_some() {
                         false => format!("without {}", self.element(conflict, from, Side::Base)),
                         true if ends.is_empty() => format!("with {}", name(from)),
                         true => format!("{} leads to {}", name(from), ends.join(", then ")),

@@ -186,14 +186,14 @@ impl Calibration {
     fn another_attempt(&self, found: &[FreeNumber]) -> Option<(f64, Vec<FreeNumber>, u32)> {
         let (Experiment { numbers, runs: most_runs, .. }, ended) =
             (&self.plan.experiment, self.stages.len() - 1);
-        let (search, miss) =
-            (self.search(ended), self.misses_in(ended).into_iter().fold(0.0, f64::max));
+        let miss = self.misses_in(ended).into_iter().fold(0.0, f64::max);
+        (miss > 1.0 && self.attempts().count() < MOST_ATTEMPTS).then_some(())?;
+        let search = self.search(ended);
         let has_room = |it: usize| {
             !search.matters(it)
                 || (numbers[it].from < found[it].from && found[it].from < numbers[it].to)
         };
-        (miss > 1.0 && self.attempts().count() < MOST_ATTEMPTS && (0..found.len()).any(has_room))
-            .then_some(())?;
+        (0..found.len()).any(has_room).then_some(())?;
         let (purpose, last_round) = &self.stages[ended.checked_sub(1)?];
         if miss < NEAR_MISS && *purpose != Purpose::Round(CLOSEST) {
             return Some((CLOSEST, search.closest_region(found), last_round.experiment.runs));

@@ -87,12 +87,8 @@ fn choose_experiment(cx: &mut Cx, ui: &mut Ui, chosen: Option<Chosen>, running: 
     if widgets::button(ui, "Read targets…", "Adds the targets of a CSV file").clicked() {
         cx.ask(Request::File(FileRequest::Pick(Purpose::Targets)));
     }
-    let options =
-        MOST_RUNS.map(|runs| format!("Up to {} runs a round", limits::grouped(runs as usize)));
-    let now = format!(
-        "Up to {} runs a round",
-        limits::grouped(cx.experiments.calibration.most_runs() as usize)
-    );
+    let words = |runs: u32| format!("Up to {} runs a round", limits::grouped(runs as usize));
+    let (options, now) = (MOST_RUNS.map(words), words(cx.experiments.calibration.most_runs()));
     let texts = ["Most runs", "More runs take longer, and can meet a tighter tolerance"];
     if let Some(index) = widgets::choose_with_help(ui, texts, 215.0, &now, &options) {
         cx.experiments.calibration.allow(MOST_RUNS[index]);
