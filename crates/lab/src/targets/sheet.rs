@@ -160,9 +160,11 @@ pub fn read_sheet(
             .map_err(in_line)?;
     }
     let (mut edited, count) = (experiment.clone(), found.len());
-    for ((measure, at), mut target) in found {
+    for ((measure, at), (mut target, is_in_percent)) in found {
         let measure = &mut edited.measures[measure];
-        if target.tolerance.is_nan() {
+        if is_in_percent {
+            target.tolerance = percent_of(&target.aim, target.tolerance);
+        } else if target.tolerance.is_nan() {
             let is_small = match &target.aim {
                 Aim::Value(most) | Aim::Range(_, most) => (0.0..=1.0).contains(most),
                 Aim::Curve(points) => points.iter().all(|(_, value)| (0.0..=1.0).contains(value)),
@@ -184,7 +186,8 @@ pub fn read_sheet(
 }
 
 /// The targets so far, by their measures and levels. A tolerance is NaN until a row gives it.
-type Found = BTreeMap<(usize, BTreeMap<String, String>), Target>;
+/// Each is with whether that is in percent, which for a curve is worked out only when all its points are known.
+type Found = BTreeMap<(usize, BTreeMap<String, String>), (Target, bool)>;
 
 /// The cells of a row that are not empty.
 struct Line<'a> {
@@ -343,24 +346,31 @@ impl<'a> Line<'a> {
                 ));
             }
             let is_in_percent = self.cell("tolerance").is_some_and(|it| it.ends_with('%'));
-            let tolerance =
-                tolerance.map(|it| if is_in_percent { percent_of(&aim, it) } else { it });
             let key = (measure, at.clone());
-            let differs = |earlier: &Target| {
-                tolerance.is_some_and(|it| it != earlier.tolerance && !earlier.tolerance.is_nan())
-                    || self
-                        .cell("source")
-                        .is_some_and(|it| it != earlier.source && !earlier.source.is_empty())
+            let differs = |(earlier, was_in_percent): &(Target, bool)| {
+                tolerance.is_some_and(|it| {
+                    (it, is_in_percent) != (earlier.tolerance, *was_in_percent)
+                        && !earlier.tolerance.is_nan()
+                }) || self
+                    .cell("source")
+                    .is_some_and(|it| it != earlier.source && !earlier.source.is_empty())
                     || (self.cell("held_out").is_some() && held_out != earlier.held_out)
             };
             if found.get(&key).is_some_and(differs) {
                 return Err("an earlier row of this target has another tolerance or source, or differs in being held out. Make them the same.".to_owned());
             }
-            match (found.get_mut(&key).map(|target| &mut target.aim), aim) {
+            match (found.get_mut(&key).map(|(target, _)| &mut target.aim), aim) {
                 (None, aim) => {
                     _ = found.insert(
                         key.clone(),
-                        Target { at: at.clone(), tolerance: f64::NAN, ..Target::new(aim, false) },
+                        (
+                            Target {
+                                at: at.clone(),
+                                tolerance: f64::NAN,
+                                ..Target::new(aim, false)
+                            },
+                            false,
+                        ),
                     )
                 }
                 (Some(Aim::Shares(old)), Aim::Shares(new))
@@ -381,7 +391,8 @@ impl<'a> Line<'a> {
                     ));
                 }
             }
-            found.entry(key).and_modify(|target| {
+            found.entry(key).and_modify(|(target, was_in_percent)| {
+                *was_in_percent |= is_in_percent;
                 target.held_out |= held_out;
                 target.tolerance = tolerance.unwrap_or(target.tolerance);
                 self.cell("source").inspect(|source| (**source).clone_into(&mut target.source));

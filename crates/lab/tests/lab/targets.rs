@@ -136,3 +136,11 @@ fn a_tolerance_that_no_share_could_miss_is_an_error() {
             .any(|it| it.is_error() && it.remedy == "Write 5% as 0.05.")
     );
 }
+
+#[test]
+fn a_tolerance_in_percent_is_of_the_greatest_value_of_a_curve_and_points_for_a_share() {
+    let (_, bare) = experiment([""; 3]);
+    let text = "measure,time,value,tolerance\nquit,,30%,2%\nclock,0.5,20,10%\nclock,1,12,10%\n";
+    let (read, _) = read_sheet(&bare, text, "x.csv").unwrap();
+    assert_eq!(read.targets().map(|(_, it)| it.tolerance).collect::<Vec<_>>(), [0.02, 2.0]);
+}
