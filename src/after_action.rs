@@ -7,6 +7,7 @@ mod views;
 use std::path::Path;
 
 use sandtable_debugger::{Debugger, Scorecard, ScoredMoment};
+use sandtable_model::paths::Shown;
 use sandtable_model::training::{Counts, ScoringRule};
 use sandtable_model::{paths, trimmed};
 use sandtable_runtime::AgentId;
@@ -60,7 +61,7 @@ pub fn played(path: &Path) -> Result<Debugger, String> {
     match ending.correction(&debugger).is_some() || ending.doubt(&debugger).is_some() {
         true => Err(format!(
             "{} cannot be scored, as this Sandtable plays it differently. Review it with the one that recorded it.",
-            path.display()
+            path.shown()
         )),
         false => Ok(debugger),
     }

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use sandtable_lab::{Batch, Calibration, Fit, targets};
 use sandtable_model::experiment::Experiment;
+use sandtable_model::paths::Shown;
 use sandtable_model::{DiskError, Output, Project, read_text};
 
 use crate::worlds;
@@ -99,5 +100,5 @@ pub fn with_targets_of(
     let (text, name) =
         (read_text(file).map_err(|error| error.to_string())?, file.file_name().unwrap_or_default());
     targets::read_sheet(experiment, &text, &name.to_string_lossy())
-        .map_err(|reason| format!("{} {reason}", file.display()))
+        .map_err(|reason| format!("{} {reason}", file.shown()))
 }

@@ -6,6 +6,7 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use sandtable_lab::{Batch, Results, Store};
+use sandtable_model::paths::Shown;
 use sandtable_model::{DiskError, Project};
 
 use crate::worlds;
@@ -29,7 +30,7 @@ fn lock(results: &Mutex<Results>) -> MutexGuard<'_, Results> {
 #[cfg(feature = "gui")]
 pub fn read_results(path: &std::path::Path) -> Result<Results, String> {
     let text = sandtable_model::read_text(path).map_err(|error| error.to_string())?;
-    Results::read(&text).map_err(|reason| format!("{} {reason}", path.display()))
+    Results::read(&text).map_err(|reason| format!("{} {reason}", path.shown()))
 }
 
 impl Job {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use sandtable_compiler::Compiled;
 use sandtable_exchange::traces::{self, Coverage, Recorded};
 use sandtable_exchange::{Export, Format, Source};
+use sandtable_model::paths::Shown;
 use sandtable_model::{
     DiskError, Output, OutputKind, Problem, Project, counted, read_bytes, read_text,
 };
@@ -77,7 +78,7 @@ impl PreparedExport {
         };
         let earlier = read_text(&library).ok().and_then(|it| Program::from_json(&it).ok());
         self.export.write(path, force)?;
-        let mut lines = vec![format!("Exported {what} to {}.", path.display())];
+        let mut lines = vec![format!("Exported {what} to {}.", path.shown())];
         lines.extend(copy_built_runtime(self.format, path)?);
         lines.extend(earlier.iter().flat_map(|it| reordered(it, &self.program)));
         lines.extend(self.coverage.iter().map(Coverage::summary));

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use sandtable_compiler::Compiled;
 use sandtable_debugger::{Debugger, HistoryRecorder, Recording, Setup};
 use sandtable_exchange::{charts, traces};
+use sandtable_model::paths::Shown;
 use sandtable_model::{Place, Project, Scenario, limits, read_bytes, read_text};
 use sandtable_runtime::FlightRecording;
 use std::fmt::Display;
@@ -138,7 +139,7 @@ pub fn open(path: &Path) -> Result<Opened, String> {
         return open_flight_recording(path, None);
     }
     let text = read_text(path).map_err(|error| error.to_string())?;
-    let refusal = |reason| format!("{} {reason}", path.display());
+    let refusal = |reason| format!("{} {reason}", path.shown());
     let recording = Recording::read(&text).map_err(refusal)?;
     let (debugger, project) = recording.open(worlds::FACTORY).map_err(refusal)?;
     Ok(Opened {
@@ -159,7 +160,7 @@ pub fn open_trace(path: &Path, project: &Project) -> Result<Opened, String> {
 
 /// It is played in its own charts, and in `otherwise` only if the game gave it none.
 fn open_flight_recording(path: &Path, otherwise: Option<&Project>) -> Result<Opened, String> {
-    let refusal = |reason: &dyn Display| format!("{} cannot be played: {reason}.", path.display());
+    let refusal = |reason: &dyn Display| format!("{} cannot be played: {reason}.", path.shown());
     let bytes = read_bytes(path).map_err(|error| refusal(&error))?;
     let FlightRecording { charts, trace, is_whole } =
         FlightRecording::read(&bytes, limits::FILE_BYTES).map_err(|fault| refusal(&fault))?;
@@ -180,7 +181,7 @@ fn play(path: &Path, text: String, project: &Project) -> Result<Opened, String> 
         Debugger::start(worlds::FACTORY, project, compiled, setup).map_err(|problems| {
             format!(
                 "{} cannot be played: {}. {}",
-                path.display(),
+                path.shown(),
                 problems[0].cause,
                 problems[0].remedy
             )

@@ -20,6 +20,19 @@ const APP_ID: &str = "sandtable";
 /// Opens the window on a project or a recording, or else on the last project or the museum.
 /// If there can be no window, the error ends with the advice that is given.
 pub fn open(path: Option<PathBuf>, without_a_window: &str) -> Result<(), String> {
+    let has_no_console = shell::platform::leave_unshared_console();
+    run(path, without_a_window).inspect_err(|message| {
+        if has_no_console {
+            let dialog = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error);
+            dialog
+                .set_title("Sandtable")
+                .set_description(sandtable_model::sentence::capitalised(message))
+                .show();
+        }
+    })
+}
+
+fn run(path: Option<PathBuf>, without_a_window: &str) -> Result<(), String> {
     let (session, recording) = match path {
         Some(path) if recordings::is_named_as_a_trace(&path) => {
             let remedy = "Open its project, and there choose File > Open a game's trace.";
@@ -43,6 +56,8 @@ pub fn open(path: Option<PathBuf>, without_a_window: &str) -> Result<(), String>
     let options =
         eframe::NativeOptions { viewport, renderer: eframe::Renderer::Glow, ..Default::default() };
     let create = |context: &eframe::CreationContext| {
+        #[cfg(target_os = "macos")]
+        shell::platform::make_quit_ask();
         let mut app = App::new(context, session);
         if let Some(folder) = eframe::storage_dir(APP_ID) {
             app = app.with_recovery(&folder.join("recovery"));

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use sandtable_debugger::Scorecard;
 use sandtable_lab::Batch;
+use sandtable_model::paths::Shown;
 use sandtable_model::{paths, trimmed};
 
 use super::{played, signed};
@@ -43,7 +44,7 @@ pub fn recordings_at(path: &Path) -> Result<Vec<PathBuf>, String> {
         return Ok(vec![path.to_owned()]);
     }
     let entries = std::fs::read_dir(path)
-        .map_err(|error| format!("{} cannot be read: {error}.", path.display()))?;
+        .map_err(|error| format!("{} cannot be read: {error}.", path.shown()))?;
     let mut all: Vec<PathBuf> = entries
         .flatten()
         .map(|it| it.path())
@@ -53,7 +54,7 @@ pub fn recordings_at(path: &Path) -> Result<Vec<PathBuf>, String> {
     match all.is_empty() {
         true => Err(format!(
             "{} has no recordings. Put the trainees' .sandrun files in it.",
-            path.display()
+            path.shown()
         )),
         false => Ok(all),
     }
@@ -66,7 +67,7 @@ impl Class {
             let debugger = played(&path)?;
             let card = debugger
                 .score()
-                .map_err(|reason| format!("{} cannot be scored, as {reason}", path.display()))?;
+                .map_err(|reason| format!("{} cannot be scored, as {reason}", path.shown()))?;
             Ok(ClassRun {
                 path,
                 scenario: paths::stem(&debugger.setup().scenario).to_owned(),

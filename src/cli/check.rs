@@ -1,11 +1,14 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use sandtable_model::paths::Shown;
 use sandtable_model::{File, Locator, MANIFEST_PATH, Problem, Project};
+use sandtable_project::outdated_calls;
 use serde_json::{Value, json};
 
 use super::report::{Reporter, tally};
 use super::{Failure, Outcome};
+use crate::review::git;
 use crate::worlds;
 
 /// List every problem in a project. Exits with 1 if any is an error.
@@ -30,7 +33,14 @@ impl Check {
         // Without a readable manifest nothing else can be trusted.
         let problems = match project.file(MANIFEST_PATH).and_then(File::problem) {
             Some(problem) => vec![problem.clone()],
-            None => worlds::compile(&project).problems,
+            None => {
+                let mut problems = worlds::compile(&project).problems;
+                let branches = git::merged_branches(folder);
+                problems.extend(
+                    branches.iter().flat_map(|it| outdated_calls(&project, it, worlds::compile)),
+                );
+                problems
+            }
         };
         if self.json {
             writeln!(out, "{:#}", as_json(&project, &problems))?;
@@ -38,7 +48,7 @@ impl Check {
             let reporter = Reporter::new(&project, folder);
             let causes = reporter.once_for_each_cause(&problems);
             reporter.problems(&causes);
-            writeln!(out, "{}: {}", folder.display(), tally(&causes))?;
+            writeln!(out, "{}: {}", folder.shown(), tally(&causes))?;
         }
         let has_failed = problems.iter().any(|it| it.is_error() || self.deny_warnings);
         if has_failed { Err(Failure::Reported) } else { Ok(()) }

@@ -3,6 +3,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use sandtable_lab::{EXTENSION, Export, Inputs, Results, Status, Store};
+use sandtable_model::paths::Shown;
 use sandtable_model::{DiskError, Output, Project, counted, experiment, require_distinct};
 
 use super::force::Force;
@@ -117,7 +118,7 @@ impl Experiment {
 
 fn tell_of_earlier_runs(store: &mut Store, results: &Results) {
     let displaced = store.displaced_by(results);
-    let (file, kept, planned) = (store.path().display(), results.rows.len(), results.planned());
+    let (file, kept, planned) = (store.path().shown(), results.rows.len(), results.planned());
     let mut lines = match kept {
         0 => Vec::new(),
         _ if kept == planned => vec![format!("Reusing {} from {file}.", counted(kept, "run"))],
@@ -130,7 +131,7 @@ fn tell_of_earlier_runs(store: &mut Store, results: &Results) {
         lines.push(format!(
             "{file} has {} of another project, experiment or first seed, which will be kept in {}.",
             counted(displaced, "run"),
-            store.earlier_folder().display()
+            store.earlier_folder().shown()
         ));
     }
     lines.iter().for_each(|line| drop(writeln!(io::stderr(), "{line}")));

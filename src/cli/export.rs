@@ -5,6 +5,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use sandtable_exchange::{Format, traces};
 use sandtable_lab::Inputs;
 use sandtable_model::limits;
+use sandtable_model::paths::Shown;
 
 use super::force::Force;
 use super::report::Reporter;
@@ -81,12 +82,12 @@ impl Export {
         if self.check {
             let outdated = exporting::outdated_files(self.to, &project, &compiled, name, &self.out)
                 .map_err(|refusals| reporter.failure(&refusals))?;
-            outdated.iter().try_for_each(|file| writeln!(out, "{}", file.display()))?;
+            outdated.iter().try_for_each(|file| writeln!(out, "{}", file.shown()))?;
             return match outdated.is_empty() {
-                true => Ok(writeln!(out, "{} is up to date.", self.out.display())?),
+                true => Ok(writeln!(out, "{} is up to date.", self.out.shown())?),
                 false => Err(Failure::Message(format!(
                     "{} is out of date. Export again without --check.",
-                    self.out.display()
+                    self.out.shown()
                 ))),
             };
         }

@@ -2,6 +2,7 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::PathBuf;
 
+use sandtable_model::paths::Shown;
 use sandtable_model::{DiskError, File, Transaction, bytes_for, counted, read_file};
 
 use super::report::Reporter;
@@ -46,8 +47,7 @@ impl Fmt {
             });
             transaction.commit(untidy.clone())?;
         }
-        let written =
-            untidy.keys().try_for_each(|it| writeln!(out, "{}", folder.join(it).display()));
+        let written = untidy.keys().try_for_each(|it| writeln!(out, "{}", folder.join(it).shown()));
         Reporter::new(&project, folder).unreadable_files();
         if self.check && !untidy.is_empty() {
             let files = counted(untidy.len(), "file");

@@ -1,6 +1,8 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use sandtable_model::paths::Shown;
+
 use super::{Failure, Outcome, read_project};
 use crate::review::git;
 
@@ -23,7 +25,7 @@ impl GitSetup {
         Ok(writeln!(
             out,
             "Git now merges this project with Sandtable. Commit {}, and run this in each clone.",
-            attributes.display()
+            attributes.shown()
         )?)
     }
 }

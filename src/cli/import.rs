@@ -2,6 +2,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use sandtable_exchange::maps;
+use sandtable_model::paths::Shown;
 use sandtable_model::{Behavior, MANIFEST_PATH, counted};
 
 use super::force::Force;
@@ -58,7 +59,7 @@ impl Import {
         if self.project.join(MANIFEST_PATH).is_file()
             && self.file.extension().is_none_or(|it| !it.eq_ignore_ascii_case("sbj"))
         {
-            let (file, kinds) = (self.file.display(), maps::EXTENSIONS.join(", ."));
+            let (file, kinds) = (self.file.shown(), maps::EXTENSIONS.join(", ."));
             return Err(Failure::Message(format!(
                 "{file} is not named as a map that can be imported (.{kinds}). osmium turns .pbf into .osm, and gdal_translate turns .tif into .asc."
             )));
@@ -70,7 +71,7 @@ impl Import {
         Ok(writeln!(
             out,
             "Imported {behaviors} into {}, with {}.",
-            self.project.display(),
+            self.project.shown(),
             tally(&imported.report)
         )?)
     }

@@ -3,6 +3,7 @@ use std::path::PathBuf;
 
 use sandtable_debugger::Recording;
 use sandtable_lab::Inputs;
+use sandtable_model::paths::Shown;
 use sandtable_model::{Output, Scenario, require_reopenable};
 
 use super::force::Force;
@@ -52,7 +53,7 @@ impl Lesson {
         Ok(writeln!(
             out,
             "Wrote the lesson {}. A trainee opens it with Sandtable.",
-            self.out.display()
+            self.out.shown()
         )?)
     }
 }

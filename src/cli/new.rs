@@ -1,6 +1,8 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use sandtable_model::paths::Shown;
+
 use super::Outcome;
 use crate::templates;
 
@@ -53,7 +55,7 @@ impl New {
         Ok(writeln!(
             out,
             "Made a project in {0}. Open it with: sandtable \"{0}\"",
-            self.dir.display()
+            self.dir.shown()
         )?)
     }
 }

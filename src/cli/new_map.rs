@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::Path;
 
+use sandtable_model::paths::Shown;
 use sandtable_model::{
     Catalog, DiskError, MANIFEST_PATH, Manifest, Project, Transaction, WorldKind, bytes_for,
     require_reopenable,
@@ -61,13 +62,7 @@ pub(super) fn add_map(
     } else {
         ("Added", "")
     };
-    writeln!(
-        out,
-        "{verb} the map {} in {}: {}.{kept}",
-        new.name(),
-        full.display(),
-        new.contents()
-    )?;
+    writeln!(out, "{verb} the map {} in {}: {}.{kept}", new.name(), full.shown(), new.contents())?;
     if let Some((unit, scale)) = new.imported.scale {
         writeln!(out, "A {unit} is {} m.", sandtable_model::trimmed(scale, 4))?;
     }

@@ -9,6 +9,7 @@ use std::path::Path;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use sandtable_compiler::Compiled;
 use sandtable_lab::Inputs;
+use sandtable_model::paths::Shown;
 use sandtable_model::{Locator, Pointer, Problem, Project, by_cause, counted, line_and_column};
 use sandtable_rehearsal::Stop;
 
@@ -102,7 +103,7 @@ impl<'a> Reporter<'a> {
                 .outside_file
                 .filter(|it| it.0 == file)
                 .map_or_else(|| self.folder.join(file), |it| it.1.to_owned());
-            let (locator, path) = (Locator::new(&text), path.display().to_string());
+            let (locator, path) = (Locator::new(&text), path.shown());
             let mut by_urgency = of_one_file.to_vec();
             if by_urgency.len() > MOST_SHOWN_OF_A_FILE {
                 by_urgency.sort_by_key(|it| it.severity);
@@ -140,7 +141,7 @@ impl<'a> Reporter<'a> {
                 let (locator, path) = (Locator::new(&text), self.folder.join(file));
                 for other in of_one_file {
                     let (line, column) = line_and_column(&text, locator.find(&other.place).start);
-                    problem.remedy += &format!("\n{}:{line}:{column}", path.display());
+                    problem.remedy += &format!("\n{}:{line}:{column}", path.shown());
                 }
             }
             if named.len() < others.len() {

@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 
 use sandtable_debugger::Scorecard;
 use sandtable_model::Output;
+use sandtable_model::paths::Shown;
 use serde_json::{Value, json};
 
 use super::force::Force;
@@ -61,7 +62,7 @@ impl Review {
     fn of_run(&self, path: &Path, page: Option<Output>, out: &mut impl Write) -> Outcome {
         let review =
             AfterAction::of(played(path).map_err(Failure::Message)?).map_err(|reason| {
-                Failure::Message(format!("{} cannot be scored, as {reason}", path.display()))
+                Failure::Message(format!("{} cannot be scored, as {reason}", path.shown()))
             })?;
         page.map_or(Ok(()), |file| file.write(&page::of_run(&review)))?;
         if self.json {
@@ -112,7 +113,7 @@ impl Review {
         if self.json {
             let runs = class.runs.iter().map(|run| {
                 let mut one = as_json(&run.scenario, &run.card);
-                one["file"] = run.path.display().to_string().into();
+                one["file"] = run.path.shown().into();
                 one
             });
             writeln!(out, "{:#}", runs.collect::<Value>())?;

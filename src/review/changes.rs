@@ -241,10 +241,28 @@ impl Review {
         let text =
             versions.text(&|it| if it.is_like(difference) { Side::Theirs } else { Side::Ours })?;
         let file = File::read(change.path(), text.as_bytes());
-        let is_alone = change.renaming.is_none()
-            && !matches!(difference.reason, Reason::Order(_) if difference.field() == "parameters");
-        (is_alone && !file.means_the_same(new?))
-            .then(|| vec![(change.path().to_owned(), Some(file))])
+        (change.renaming.is_none()
+            && self.earlier_order(change).is_none()
+            && !file.means_the_same(new?))
+        .then(|| vec![(change.path().to_owned(), Some(file))])
+    }
+
+    /// A function and the earlier order of its parameters, if the change is one that the editor made to that order and to its calls.
+    pub fn earlier_order(&self, change: &Change) -> Option<(String, Vec<String>)> {
+        let difference = change.difference.as_ref()?;
+        (matches!(difference.reason, Reason::Order(_)) && difference.field() == "parameters")
+            .then_some(())?;
+        let function = match (self.behaviors(change)[1], difference.path.get(1)) {
+            (Some(behavior), _) => &behavior.name,
+            (_, Some(Step::Item { name, .. })) => name.as_ref()?,
+            _ => return None,
+        };
+        let has_moved = |version: &Version| {
+            let callable = version.compiled.symbols.event_or_callable(function);
+            callable.is_some_and(|it| it.parameters.iter().any(|it| it.moved_from.is_some()))
+        };
+        let names = difference.value(Side::Theirs)?.items().filter_map(|it| it.text_of("name"));
+        (has_moved(&self.old) || has_moved(&self.new)).then(|| (function.clone(), names.collect()))
     }
 
     /// The new version without one change.
@@ -269,6 +287,12 @@ fn described(
     renaming: Option<&Renaming>,
 ) -> (Kind, String) {
     let (owner, subject) = (wording.owner(difference), wording.subject(difference));
+    if let Some(part) = wording.part_left_out(difference) {
+        return match difference.value(Side::Ours) {
+            Some(_) => (Kind::Removed, format!("{owner}: leaves out {part}")),
+            None => (Kind::Added, format!("{owner}: no longer leaves out {part}")),
+        };
+    }
     let is_an_item = matches!(difference.path.last(), Some(Step::Item { .. }));
     let whole = |value: String| format!("{subject} {value}").trim_end_matches(" ()").to_owned();
     let (kind, what) =

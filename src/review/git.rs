@@ -1,13 +1,14 @@
 //! What Sandtable asks of git: a project at a revision, and a place among its merge drivers.
 
+use std::collections::BTreeMap;
 use std::io::{BufRead, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use sandtable_model::paths::is_of_a_document;
+use sandtable_model::paths::{Shown, is_of_a_document};
 use sandtable_model::{File, MANIFEST_PATH, Project, read_bytes, write_bytes};
 
-use crate::quoting::quoted;
+use crate::quoting::for_sh;
 
 const PATTERNS: [&str; 5] = [
     "/sandtable.ron",
@@ -21,6 +22,9 @@ const PATTERNS: [&str; 5] = [
 fn git(folder: &Path, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>, String> {
     let mut command = Command::new("git");
     command.arg("-C").arg(folder).args(arguments);
+    // CREATE_NO_WINDOW. The window has no console, so git would open one of its own.
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::creation_flags(&mut command, 0x0800_0000);
     let started =
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
     let mut child = started.map_err(|error| {
@@ -41,8 +45,38 @@ fn git(folder: &Path, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>, Strin
         .ok_or_else(|| format!("git says: {complaint}."))
 }
 
+/// It starts no git, since on a Mac that lacks git, trying would ask the user to install it.
 pub fn is_in_a_repository(folder: &Path) -> bool {
-    git(folder, &["rev-parse", "--git-dir"], &[]).is_ok()
+    folder.canonicalize().is_ok_and(|it| it.ancestors().any(|above| above.join(".git").exists()))
+}
+
+/// The object of each of a project's files at a revision, by its path.
+fn listing(folder: &Path, revision: &str) -> Result<BTreeMap<String, String>, String> {
+    let listing = git(folder, &["ls-tree", "-r", "-z", "--end-of-options", revision, "."], &[])?;
+    let listing = String::from_utf8_lossy(&listing);
+    // Each entry is a mode, a kind, an object and a path. The mode of an ordinary file begins with 100.
+    let entries =
+        listing.split('\0').filter(|it| it.starts_with("100")).filter_map(|it| it.split_once('\t'));
+    let documents = entries.filter(|(_, path)| is_of_a_document(path));
+    Ok(documents
+        .filter_map(|(head, path)| Some((path.into(), head.rsplit(' ').next()?.into())))
+        .collect())
+}
+
+fn project_of(folder: &Path, files: &BTreeMap<String, String>) -> Result<Project, String> {
+    let objects: String = files.values().flat_map(|object| [object, "\n"]).collect();
+    let contents = git(folder, &["cat-file", "--batch=%(objectsize)"], objects.as_bytes())?;
+    let (mut rest, mut project) = (&contents[..], Project::default());
+    for path in files.keys() {
+        let mut size = String::new();
+        let bytes = rest
+            .read_line(&mut size)
+            .ok()
+            .and_then(|_| rest.split_off(..=size.trim().parse::<usize>().ok()?));
+        let bytes = bytes.ok_or_else(|| format!("git lacks {path}."))?;
+        project.replace(path, Some(File::read(path, &bytes[..bytes.len() - 1])));
+    }
+    Ok(project)
 }
 
 /// The project in a folder, as a revision has it.
@@ -50,38 +84,37 @@ pub fn project_at(folder: &Path, revision: &str) -> Result<Project, String> {
     let refusal = |cause: String| {
         format!(
             "{} cannot be read at `{revision}`: {cause} Name a commit, a branch or a tag of its repository, such as HEAD.",
-            folder.display()
+            folder.shown()
         )
     };
-    let listing = git(folder, &["ls-tree", "-r", "-z", "--end-of-options", revision, "."], &[])
-        .map_err(refusal)?;
-    let listing = String::from_utf8_lossy(&listing);
-    // Each entry is a mode, a kind, an object and a path. The mode of an ordinary file begins with 100.
-    let entries =
-        listing.split('\0').filter(|it| it.starts_with("100")).filter_map(|it| it.split_once('\t'));
-    let files: Vec<(&str, &str)> = entries
-        .filter_map(|(head, path)| {
-            Some((head.rsplit(' ').next()?, path)).filter(|_| is_of_a_document(path))
-        })
-        .collect();
-    let objects: String = files.iter().flat_map(|(object, _)| [*object, "\n"]).collect();
-    let contents =
-        git(folder, &["cat-file", "--batch=%(objectsize)"], objects.as_bytes()).map_err(refusal)?;
-    let (mut rest, mut project) = (&contents[..], Project::default());
-    for (_, path) in files {
-        let mut size = String::new();
-        let bytes = rest
-            .read_line(&mut size)
-            .ok()
-            .and_then(|_| rest.split_off(..=size.trim().parse::<usize>().ok()?));
-        let bytes = bytes.ok_or_else(|| refusal(format!("git lacks {path}.")))?;
-        project.replace(path, Some(File::read(path, &bytes[..bytes.len() - 1])));
-    }
+    let project =
+        listing(folder, revision).and_then(|it| project_of(folder, &it)).map_err(refusal)?;
     match project.file(MANIFEST_PATH).map(File::why_unreadable) {
         None => Err(refusal(format!("that has no {MANIFEST_PATH} there."))),
         Some(Some(why)) => Err(refusal(format!("its {MANIFEST_PATH} cannot be read ({why})."))),
         Some(None) => Ok(project),
     }
+}
+
+/// The two branches of the merge that is under way, or else of the latest one. Each has only the files in which they differ.
+pub fn merged_branches(folder: &Path) -> Option<[Project; 2]> {
+    is_in_a_repository(folder).then_some(())?;
+    let commits = git(folder, &["rev-parse", "HEAD", "MERGE_HEAD", "--"], &[]).or_else(|_| {
+        git(
+            folder,
+            &["rev-list", "--merges", "-1", "--no-commit-header", "--format=%P", "HEAD", "--"],
+            &[],
+        )
+    });
+    let commits = String::from_utf8(commits.ok()?).ok()?;
+    let mut listings = commits.split_whitespace().map(|commit| listing(folder, commit).ok());
+    let (first, second) = (listings.next()??, listings.next()??);
+    let differing = |own: &BTreeMap<String, String>, other: &BTreeMap<String, String>| {
+        let mut files = own.clone();
+        files.retain(|path, object| other.get(path) != Some(object));
+        project_of(folder, &files).ok()
+    };
+    Some([differing(&first, &second)?, differing(&second, &first)?])
 }
 
 /// Whether git would ask Sandtable to merge the project's files.
@@ -96,7 +129,7 @@ pub fn set_up(folder: &Path) -> Result<(), String> {
     let program = std::env::current_exe()
         .map_err(|error| format!("Sandtable cannot find its own file: {error}."))?;
     // Git hands the line to a shell on every system, and quotes the paths that it fills in.
-    let program = quoted(&program.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
+    let program = for_sh(&program.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
         .replace('%', "%%");
     for (key, value) in [
         ("name", "Sandtable's merge by identity"),
@@ -106,7 +139,7 @@ pub fn set_up(folder: &Path) -> Result<(), String> {
             .map_err(|cause| {
                 format!(
                     "{} cannot be set up: {cause} Run this in a clone, or after `git init`.",
-                    folder.display()
+                    folder.shown()
                 )
             })?;
     }

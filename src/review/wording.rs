@@ -60,6 +60,14 @@ pub(super) fn quote(text: &str) -> String {
     }
 }
 
+/// The element whose connectors a variant that follows tries in an order of its own, if that is what differs.
+fn reordered_element(conflict: &Conflict) -> Option<&str> {
+    match &conflict.path[..] {
+        [_, _, Step::Field(field), Step::Entry(from), ..] if field == "order" => Some(from),
+        _ => None,
+    }
+}
+
 pub struct Wording<'a> {
     pub path: &'a str,
     pub versions: &'a Versions,
@@ -134,8 +142,50 @@ impl<'a> Wording<'a> {
         parts.join(", ")
     }
 
+    /// The part of its base that a variant which follows goes without, if that is what it is about.
+    pub fn part_left_out(&self, conflict: &Conflict) -> Option<String> {
+        let [_, _, Step::Field(removed), Step::Field(list), Step::Item { .. }] = &conflict.path[..]
+        else {
+            return None;
+        };
+        let id = conflict.value(conflict.fuller_side()).filter(|_| removed == "removed")?.text();
+        // One side's variant has the part, or else one of the others that it follows does.
+        let mut variants = [Side::Ours, Side::Theirs].into_iter().flat_map(|side| {
+            let all =
+                Behavior::of(self.versions.document(side)).into_iter().flat_map(|it| &it.variants);
+            self.variant(conflict, side).into_iter().chain(all).map(move |it| (it, side))
+        });
+        let said = variants.find_map(|(variant, side)| match list.as_str() {
+            "elements" => Some(self.label(variant.element(id.as_str())?, side)),
+            "connectors" => Some(self.connector(conflict, variant.connector(id.as_str())?, side)),
+            _ => None,
+        });
+        Some(match list.as_str() {
+            "elements" => format!("{} {}", self.kind_of_element(conflict, &id), said.unwrap_or(id)),
+            "marks" => format!("the {} node", id.to_lowercase()),
+            _ => format!("{} {}", noun(list), said.unwrap_or(id)),
+        })
+    }
+
+    /// Where the connectors out of an element lead, as they are tried.
+    fn ways_out(&self, conflict: &Conflict, from: &str, side: Side) -> Option<String> {
+        let ways =
+            self.variant(conflict, side)?.connectors.iter().filter(|it| it.from.as_str() == from);
+        let ends: Vec<String> =
+            ways.map(|it| self.element(conflict, it.to.as_str(), side)).collect();
+        (!ends.is_empty()).then(|| ends.join(", then "))
+    }
+
     /// What it is about within its owner, as in `variable score, value`. An item that is compared whole is only called by its kind.
     pub fn subject(&self, conflict: &Conflict) -> String {
+        if let Some(from) = reordered_element(conflict) {
+            return format!(
+                "order of the ways out of {}",
+                self.element(conflict, from, Side::Ours)
+            );
+        } else if let Some(part) = self.part_left_out(conflict) {
+            return format!("the absence of {part}");
+        }
         let skipped =
             if conflict.item_of("variants").is_some() && conflict.path.len() > 2 { 2 } else { 0 };
         let (mut parts, path) = (Vec::new(), &conflict.path[skipped..]);
@@ -241,7 +291,10 @@ impl<'a> Wording<'a> {
     /// What a side has there, if it has anything.
     pub fn value(&self, conflict: &Conflict, side: Side) -> Option<String> {
         let (field, variant) = (conflict.field(), self.variant(conflict, side));
-        if let [_, _, Step::Field(_), Step::Item { name: Some(id), .. }] = &conflict.path[..] {
+        if let Some(from) = reordered_element(conflict) {
+            return self.ways_out(conflict, from, side);
+        } else if let [_, _, Step::Field(_), Step::Item { name: Some(id), .. }] = &conflict.path[..]
+        {
             // A variant that follows has parts of which its file says nothing.
             let own = conflict.value(side);
             match field {
@@ -281,15 +334,15 @@ impl<'a> Wording<'a> {
             _ if conflict.path.is_empty() => "this side’s file".to_owned(),
             _ if field == "variants" && conflict.reason == Reason::Dependence => {
                 let (variant, name) = (variant?, |id: &str| self.element(conflict, id, side));
-                let ways = |from: &str| {
-                    let ways = variant.connectors.iter().filter(|it| it.from.as_str() == from);
-                    let ends: Vec<String> = ways.map(|it| name(it.to.as_str())).collect();
-                    match variant.element(from).is_some() {
-                        false => format!("without {}", self.element(conflict, from, Side::Base)),
-                        true if ends.is_empty() => format!("with {}", name(from)),
-                        true => format!("{} leads to {}", name(from), ends.join(", then ")),
-                    }
-                };
+                let ways =
+                    |from: &str| match (variant.element(from), self.ways_out(conflict, from, side))
+                    {
+                        (None, _) => {
+                            format!("without {}", self.element(conflict, from, Side::Base))
+                        }
+                        (_, None) => format!("with {}", name(from)),
+                        (_, Some(ends)) => format!("{} leads to {ends}", name(from)),
+                    };
                 self.versions.disputed_elements().map(ways).collect::<Vec<_>>().join("; ")
             }
             _ if field == "variants" => {

@@ -9,6 +9,7 @@ mod map_preview;
 mod modal;
 mod palette;
 mod picker;
+pub(super) mod platform;
 mod stored_pane;
 mod toolbar;
 mod tour;

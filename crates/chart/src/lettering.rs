@@ -7,6 +7,8 @@ use crate::text::{Block, Style};
 
 /// The width of a connector's label in words, in points.
 const LABEL_WIDTH: f32 = 170.0;
+/// The most characters of arithmetic that are shown under a title.
+const LONGEST_CALCULATION: usize = 50;
 
 /// A connector's part in the choice that it leaves.
 #[derive(Clone, Copy)]
@@ -51,12 +53,17 @@ impl Lettering<'_> {
         let mut block = Block::default();
         block.push_plain([element.title.as_str()], Style::TITLE);
         let has_a_title = !block.is_empty();
+        if has_a_title && self.is_words && self.is_a_calculation(element) {
+            block.push_plain(["by a formula"], Style::MAIN.as_subtitle().for_words(width));
+            return block;
+        }
         self.push(&mut block, &element.bindings, false, Style::BINDINGS, width);
         let under_the_title =
             |style: Style| if has_a_title && self.is_words { style.as_subtitle() } else { style };
         let main = under_the_title(Style::MAIN.bold_if(is_call && !has_a_title));
         let prose = |style: Style| if self.is_words { style.for_words(width) } else { style };
         match &element.kind {
+            ElementKind::Node(text) if has_a_title && self.is_words && text == "None()" => {}
             ElementKind::Node(text)
                 if self.is_words
                     && is_headed
@@ -100,6 +107,15 @@ impl Lettering<'_> {
             None => block.push_plain(["(empty)"], prose(Style::PLACEHOLDER)),
         }
         block
+    }
+
+    /// Whether its sentences are long and have arithmetic, which nobody would read aloud.
+    fn is_a_calculation(self, element: &Element) -> bool {
+        let is_test = |text: &String| matches!(&element.kind, ElementKind::Condition(test) if test == text);
+        let said: String = element.texts().map(|it| Span::joined(&(self.spans)(it, is_test(it)))).collect();
+        !matches!(element.kind, ElementKind::Each(_))
+            && said.chars().count() > LONGEST_CALCULATION
+            && [" + ", " − ", " × ", " ÷ ", " modulo ", ", else "].iter().any(|it| said.contains(it))
     }
 
     /// An Each node's two texts. One that is still empty has words to click on.
@@ -176,8 +192,8 @@ fn empty_slot(prompt: &str) -> Vec<Span> {
 
 /// A call's sentence cut before its first slot, as in "Hide" and "from the threat". One of several calls is not cut.
 fn with_a_heading(mut spans: Vec<Span>) -> Option<[Vec<Span>; 2]> {
-    const LINKS: [&str; 11] =
-        ["a", "along", "at", "for", "from", "in", "of", "on", "the", "to", "toward"];
+    const LINKS: [&str; 17] =
+        ["a", "along", "at", "behind", "by", "for", "from", "in", "into", "of", "on", "round", "the", "to", "toward", "with", "within"];
     let opening = spans
         .first()
         .filter(|first| first.tone == Tone::Plain && first.text.starts_with(char::is_uppercase))?;

@@ -141,6 +141,15 @@ impl Writer<'_> {
                 self.spans.push(Span::plain(link));
                 variable(self);
             }
+            _ if let ExprKind::Choice(parts) = &value.kind
+                && parts[2].as_name() == Some(name) =>
+            {
+                // The name is written twice, so it is no slot.
+                self.say("if ", &value.span);
+                self.closed_test(&parts[0]);
+                self.spans.push(Span::plain(&format!(", set {} to ", words_of(name))));
+                self.closed_slot(&parts[1]);
+            }
             _ if let ExprKind::Binary(Binary::Multiply, old, factor) = &value.kind
                 && old.as_name() == Some(name) =>
             {
@@ -374,7 +383,9 @@ impl Writer<'_> {
                     Binary::Remainder => "modulo",
                     other => other.symbol(),
                 };
-                self.operand(left, *operator, false);
+                // Or "a without b and c" would seem to leave c out too.
+                let has_a_clause = symbol == "and" && self.source_list(left).is_some();
+                self.bracketed_if(has_a_clause, left, |it| it.operand(left, *operator, false));
                 self.say(format!(" {symbol} "), source);
                 self.operand(right, *operator, true);
             }
@@ -399,6 +410,9 @@ fn has_operators(value: &Expr) -> bool {
 
 /// The opposite of some words for which the author has given none.
 fn negated(words: &str) -> String {
+    if let Some(rest) = words.strip_prefix("it ") {
+        return format!("it {}", negated(rest));
+    }
     // "Has post" takes "no", and "has arrived" takes "not".
     let is_a_thing =
         words.split(' ').count() == 2 && !words.ends_with("ed") && !words.ends_with("en");
@@ -409,6 +423,11 @@ fn negated(words: &str) -> String {
         ("was ", "was not "),
         ("can ", "cannot "),
         ("would ", "would not "),
+        ("needs ", "does not need "),
+        ("knows ", "does not know "),
+        ("holds ", "does not hold "),
+        ("wants ", "does not want "),
+        ("sees ", "does not see "),
     ];
     let opposite =
         verbs.iter().find_map(|(verb, not)| Some(format!("{not}{}", words.strip_prefix(verb)?)));

@@ -9,6 +9,7 @@ mod passages;
 mod reading;
 mod reimport;
 mod report;
+mod sea;
 mod shapes;
 mod tiled;
 mod town;
@@ -18,6 +19,7 @@ use std::path::Path;
 
 pub use reimport::Renewed;
 use sandtable_model::map::{ImportOptions, Source, Spot};
+use sandtable_model::paths::Shown;
 use sandtable_model::{Map, limits};
 use sandtable_site::{Numbers, Site, generation};
 pub use tiled::TileChoices;
@@ -93,7 +95,7 @@ pub fn import(
     let imported =
         reading::text(path).and_then(|text| read(&text, request)).and_then(require_usable);
     let mut imported = imported.map_err(|Refusal { cause, remedy }| {
-        format!("{} cannot be imported: {cause}. {remedy}", path.display())
+        format!("{} cannot be imported: {cause}. {remedy}", path.shown())
     })?;
     let file = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     imported.map.source = Some(Source {

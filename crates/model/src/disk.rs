@@ -21,10 +21,13 @@ pub use writing::{
     require_room, write_bytes, write_file,
 };
 
+use crate::paths::Shown;
 use crate::{FORMAT_VERSION, File, MANIFEST_PATH, Place, Problem, Project, limits, reading, text};
 
 /// UTF-16 and CRLF make a file larger than its text.
 const MOST_BYTES_PER_BYTE: usize = 4;
+
+const IN_USE: &str = "Another program probably has it open, such as a spreadsheet, a virus scanner or a sync client. Close or pause that, or check your permissions, and try again.";
 
 /// Why a folder or file could not be read or written, and what to do about it.
 #[derive(Debug)]
@@ -64,21 +67,26 @@ impl DiskError {
             io::ErrorKind::FileTooLarge => {
                 "Check that it is the right file, or make a smaller one."
             }
+            io::ErrorKind::ResourceBusy => IN_USE,
             _ => "Check the path, and that you may read it.",
         };
         Self::new(path, format!("cannot be read: {error}"), remedy)
     }
 
     pub fn writing(path: &Path, error: &io::Error) -> Self {
-        let remedy =
-            "Check that you may write there and that the disk has room, or choose another folder.";
+        let remedy = match error.kind() {
+            io::ErrorKind::ResourceBusy => IN_USE,
+            _ => {
+                "Check that you may write there and that the disk has room, or choose another folder."
+            }
+        };
         Self::new(path, format!("cannot be written: {error}"), remedy)
     }
 }
 
 impl fmt::Display for DiskError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}. {}", self.path.display(), self.cause, self.remedy)
+        write!(f, "{} {}. {}", self.path.shown(), self.cause, self.remedy)
     }
 }
 
@@ -154,7 +162,7 @@ pub fn read_bytes(full: &Path) -> io::Result<Vec<u8>> {
 fn read_at_most(full: &Path, limit: usize, allowance: usize) -> io::Result<Vec<u8>> {
     fs::metadata(full).and_then(|metadata| match metadata.len() {
         _ if !metadata.is_file() => Err(io::Error::other("it is not an ordinary file")),
-        size if size <= (limit * allowance) as u64 => fs::read(full),
+        size if size <= (limit * allowance) as u64 => operations::patiently(|| fs::read(full)),
         _ => Err(io::Error::new(
             io::ErrorKind::FileTooLarge,
             format!("it is larger than {} MB", limit >> 20),

@@ -1,5 +1,7 @@
 //! Paths within a project, which have `/` between their parts on every system.
 
+use std::path::{MAIN_SEPARATOR_STR, Path};
+
 pub const MANIFEST_PATH: &str = "sandtable.ron";
 pub const DOCUMENT_FOLDERS: [&str; 3] = ["behaviors", "populations", "assets"];
 
@@ -24,13 +26,32 @@ pub fn file_name(name: &str) -> String {
     let safe: String =
         name.chars().take(MOST_CHARACTERS).map(|c| if is_plain(c) { c } else { '_' }).collect();
     let safe = safe.trim();
-    let upper = safe.to_uppercase();
-    let is_port = matches!(
-        upper.as_bytes(),
-        [b'C', b'O', b'M', b'0'..=b'9'] | [b'L', b'P', b'T', b'0'..=b'9']
-    );
-    let is_windows_device = is_port || ["CON", "PRN", "AUX", "NUL"].contains(&upper.as_str());
-    if safe.is_empty() || is_windows_device { format!("{safe}_") } else { safe.to_owned() }
+    if is_portable(safe) { safe.to_owned() } else { format!("{safe}_") }
+}
+
+/// Whether every common file system accepts this as one part of a path.
+pub fn is_portable(part: &str) -> bool {
+    // Windows takes a device's name for the device, whatever extension follows.
+    let stem = part.split('.').next().unwrap_or_default().trim_end().to_uppercase();
+    let port = stem.strip_prefix("COM").or(stem.strip_prefix("LPT"));
+    let is_a_device = port
+        .is_some_and(|it| it.chars().count() == 1 && "0123456789¹²³".contains(it))
+        || ["CON", "PRN", "AUX", "NUL", "CONIN$", "CONOUT$"].contains(&stem.as_str());
+    !(is_a_device
+        || part.is_empty()
+        || part.ends_with(['.', ' '])
+        || part.contains(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c)))
+}
+
+/// A path on disk as this system writes it, though a project's own part of it has `/`.
+pub trait Shown {
+    fn shown(&self) -> String;
+}
+
+impl Shown for Path {
+    fn shown(&self) -> String {
+        dunce::simplified(self).to_string_lossy().replace('/', MAIN_SEPARATOR_STR)
+    }
 }
 
 /// Whether a file at this path is read as one of the project's documents.

@@ -17,6 +17,7 @@ mod walking;
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+pub(crate) use barrier::Barrier;
 pub(crate) use barrier::Solidity;
 pub(crate) use barriers::Barriers;
 use glam::DVec2;
@@ -169,7 +170,7 @@ impl Terrain {
     }
 
     /// Whether it is the leaf of an open door.
-    fn stands_open(&self, barrier: &barrier::Barrier) -> bool {
+    fn stands_open(&self, barrier: &Barrier) -> bool {
         matches!(barrier.solidity, Solidity::Leaf(door) if self.doors[door] == DoorState::Open)
     }
 }

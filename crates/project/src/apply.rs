@@ -132,6 +132,7 @@ impl<'a> Draft<'a> {
             }
             Edit::RemoveParameter { of, index } => self.remove_parameter(&of, index),
             Edit::MoveParameter { of, index, to } => self.move_parameter(&of, index, to),
+            Edit::SortParameters { of, names } => self.sort_parameters(&of, &names),
             Edit::AddVariant { behavior, when, copy_of } => {
                 self.add_variant(&behavior, when, copy_of)
             }

@@ -113,6 +113,11 @@ pub enum Edit {
         index: usize,
         to: usize,
     },
+    /// Puts the parameters of these names in this order.
+    SortParameters {
+        of: String,
+        names: Vec<String>,
+    },
 
     /// Adds a variant that follows another, or else one with an empty initial node.
     AddVariant {

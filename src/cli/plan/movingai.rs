@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::Path;
 
 use sandtable_model::limits::grouped;
+use sandtable_model::paths::Shown;
 use sandtable_model::{DiskError, Place, decode, read_bytes};
 use sandtable_planner::TileMap;
 
@@ -33,7 +34,7 @@ fn parse<T>(path: &Path, parser: impl FnOnce(&str) -> Result<T, Mistake>) -> Res
     };
     let decoded = decode(&read_bytes(path).map_err(|error| DiskError::reading(path, &error))?);
     if let Some(guess) = decoded.guess {
-        report::warning(&guess.warning(&path.display().to_string(), Place::default()).cause);
+        report::warning(&guess.warning(&path.shown(), Place::default()).cause);
     }
     Ok(parser(&decoded.text).map_err(at_line)?)
 }

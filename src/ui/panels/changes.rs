@@ -189,6 +189,9 @@ fn row(cx: &mut Cx, ui: &mut Ui, (review, change): (&Review, &Change), is_curren
 }
 
 fn reverting(review: &Review, change: &Change) -> Option<Edit> {
+    if let Some((of, names)) = review.earlier_order(change) {
+        return Some(Edit::SortParameters { of, names });
+    }
     let Some(Renaming { list, owner, old, new }) = &change.renaming else {
         return Some(Edit::ReplaceFiles {
             name: "revert a change".into(),

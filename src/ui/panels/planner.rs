@@ -266,8 +266,10 @@ impl Planner {
                     to_the_centimetre(DVec2::from(point.at) + widgets::arrow_keys(ui, &response));
                 widgets::focus_ring(ui, &response, area);
             }
-            let is_deleted =
-                response.has_focus() && ui.input(|input| input.key_pressed(Key::Delete));
+            let is_deleted = response.has_focus()
+                && ui.input(|input| {
+                    input.key_pressed(Key::Delete) || input.key_pressed(Key::Backspace)
+                });
             if style == MapStyle::Threat {
                 removed = removed.or(is_deleted.then_some(nth));
                 response.context_menu(|ui| {

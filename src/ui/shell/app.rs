@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use egui::{Event, ViewportCommand};
 use egui_tiles::Tree;
+use sandtable_model::paths::Shown;
 use sandtable_project::{Selection, Session};
 use sandtable_rehearsal::Rehearsal;
 use serde::{Deserialize, Serialize};
@@ -224,7 +225,7 @@ impl App {
 
     fn key_of_marks(&self) -> String {
         let name = || file_request::project_name(&self.session).to_owned();
-        self.session.folder().map_or_else(name, |it| it.display().to_string())
+        self.session.folder().map_or_else(name, |it| it.shown())
     }
 
     pub(super) fn remember_marks(&mut self) {

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use egui::{Align, Button, ComboBox, Frame, Layout, Margin, RichText, Ui, vec2};
 use sandtable_model::Scenario;
+use sandtable_model::paths::Shown;
 
 use super::tour::{self, Highlight};
 use crate::ui::panels::PANELS;
@@ -110,7 +111,7 @@ fn menus(cx: &mut Cx, ui: &mut Ui, (recent, docked): Lists, mut takes_focus: boo
 
 fn recent_projects(cx: &mut Cx, ui: &mut Ui, recent: &[PathBuf]) {
     for folder in recent {
-        if widgets::button(ui, &folder.display().to_string(), "Opens this project").clicked() {
+        if widgets::button(ui, &folder.shown(), "Opens this project").clicked() {
             cx.ask(Request::File(FileRequest::Leave(Destination::Project(folder.clone()))));
         }
     }

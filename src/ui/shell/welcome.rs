@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use egui::{Align2, Area, Button, Frame, Id, Key, Order, Stroke, Ui, vec2};
 use egui_phosphor::regular as icons;
 
+use sandtable_model::paths::Shown;
+
 use crate::ui::shared::commands::{self, Command};
 use crate::ui::shared::context::{Cx, Request};
 use crate::ui::shared::file_request::{Destination, FileRequest};
@@ -82,7 +84,7 @@ fn recent_projects(cx: &mut Cx, ui: &mut Ui, recent: &[PathBuf]) {
     for folder in recent.iter().take(MOST_RECENT) {
         let name = crate::templates::name_for(folder);
         let row = Row { icon: Some((icons::FOLDER, cx.theme.weak_text)), ..Row::new(&name) };
-        if row.show(ui, folder).on_hover_text(folder.display().to_string()).clicked() {
+        if row.show(ui, folder).on_hover_text(folder.shown()).clicked() {
             cx.ask(Request::File(FileRequest::Leave(Destination::Project(folder.clone()))));
         }
     }

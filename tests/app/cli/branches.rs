@@ -215,3 +215,49 @@ fn every_true_conflict_is_reported_among_other_edits() {
         desk.git("merge --abort").unwrap();
     }
 }
+
+#[test]
+#[ignore = "needs git"]
+fn a_call_from_before_a_swap_in_a_text_editor_is_an_error_after_the_merge() {
+    let desk = Desk::with_starter();
+    let write = |name: &str, parameters: &[&str], call: &str| {
+        let parameters: String =
+            parameters.iter().map(|it| format!(r#"(name: "{it}", type: "float"),"#)).collect();
+        let chart = format!(r#"initial: "a", elements: [Node(id: "a", do: "{call}")]"#);
+        desk.write(
+            &format!("p/behaviors/{name}.ron"),
+            &format!(
+                r#"Behavior(name: "{name}", parameters: [{parameters}], variants: [({chart})])"#
+            ),
+        );
+    };
+    let commit = || desk.git("add -A").and_then(|_| desk.git("commit -qm work")).unwrap();
+    let outdated = || {
+        let problems: Vec<serde_json::Value> =
+            serde_json::from_str(&desk.run(&["check", "p", "--json"]).out).unwrap();
+        let outdated = problems.iter().filter(|it| it["rule"] == "argument-order");
+        outdated.map(|it| format!("{} {}", it["file"], it["remedy"])).collect::<Vec<_>>()
+    };
+    desk.git("init -q -b base").unwrap();
+    write("Rest", &["long", "short"], "Wait(long - short)");
+    write("Old", &[], "Rest(9, 1)");
+    commit();
+    on_branch(&desk, "swap", "base");
+    write("Rest", &["short", "long"], "Wait(long - short)");
+    write("Old", &[], "Rest(1, 9)");
+    commit();
+    on_branch(&desk, "call", "base");
+    write("New", &[], "Rest(8, 2)");
+    commit();
+    for (ours, theirs) in [("swap", "call"), ("call", "swap")] {
+        on_branch(&desk, "merged", ours);
+        assert_eq!(outdated(), [""; 0]);
+        desk.git(&format!("merge -q --no-commit {theirs}")).unwrap();
+        let during = outdated();
+        commit();
+        assert_eq!((during.len(), &during), (1, &outdated()));
+        assert_says(&during[0], &["behaviors/New.ron", "short: 2, long: 8"]);
+        write("New", &[], "Rest(short: 2, long: 8)");
+        assert_eq!(outdated(), [""; 0]);
+    }
+}

@@ -123,3 +123,28 @@ fn changes_to_maps_and_scenarios_are_said_in_words() {
         ],
     );
 }
+
+#[test]
+fn a_followers_order_and_what_it_leaves_out_are_said_in_words() {
+    let desk = two_versions();
+    let with = |own: &str| {
+        format!(
+            r#"Behavior(name: "Rest", variants: [(initial: "a",
+        elements: [Node(id: "a", do: "Wait(1)"), Node(id: "b", do: "Wait(2)"), Node(id: "c", do: "Wait(3)"), Node(id: "d", do: "Wait(4)")],
+        connectors: [(from: "a", to: "b"), (from: "a", to: "c"), (from: "b", to: "c"), (from: "c", to: "d")]),
+        (when: {{"Mood": "Calm"}}, follows: {{}}, {own})])"#
+        )
+    };
+    desk.write("old/behaviors/Rest.ron", &with(""));
+    let own = r#"removed: (elements: ["d"], connectors: ["b>c"]), order: {"a": ["a>c", "a>b"]}"#;
+    desk.write("p/behaviors/Rest.ron", &with(own));
+    assert_says(
+        &desk.expect(1, "diff old p").out,
+        &[
+            "Rest [Calm]: leaves out node “wait 4 s”",
+            "leaves out connector from “wait 2 s” to “wait 3 s”",
+            "order of the ways out of “wait 1 s” is now “wait 3 s”, then “wait 2 s”, was “wait 2 s”, then “wait 3 s”",
+        ],
+    );
+    assert_says(&desk.expect(1, "diff p old").out, &["no longer leaves out node “wait 4 s”"]);
+}

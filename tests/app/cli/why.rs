@@ -66,3 +66,12 @@ fn a_flight_recording_of_version_1_explains_itself_with_no_project() {
     assert_says(&said.out, &["ann", "Listen", "Hit"]);
     assert_eq!(said.err, "");
 }
+
+#[test]
+fn a_shared_variable_is_named_where_it_decides_a_condition() {
+    let desk = Desk::new();
+    desk.expect(0, "new shop --sample shop");
+    desk.expect(0, "run shop sold-out --record sold-out.sandrun");
+    let said = desk.expect(0, "why sold-out.sandrun --agent keeper --tick 40").out;
+    assert_says(&said, &["Not taken: `needs_bread` was true", "and `needs_bread` was false"]);
+}

@@ -54,3 +54,18 @@ fn a_conflict_is_settled_and_saved() {
     assert!(saved.contains("Wait(8)") && !saved.contains("<<<"), "{saved}");
     assert_eq!(window.session().compiled().error_count(), 0);
 }
+
+#[test]
+fn an_order_of_parameters_is_reverted_with_the_calls() {
+    let rest = r#"Behavior(name: "Rest", parameters: [(name: "a", type: "int"), (name: "b", type: "int")],
+        variants: [(initial: "x", elements: [Node(id: "x", do: "Wait(a - b)")])])"#;
+    let project = with_file(three_waits(), "behaviors/Rest.ron", rest);
+    let mut window = Window::on(with_file(project, PATH, &PATROL.replace("Wait(2)", "Rest(9, 1)")));
+    window.click("Rest");
+    window.choose("More for a", "Move down");
+    window.command("Changes");
+    let change = "Rest: order of parameters is now b, then a, was a, then b";
+    window.wait_for(change);
+    window.click(&format!("Revert {change}"));
+    window.wait_for("0 changes");
+}

@@ -170,7 +170,9 @@ impl Writer<'_> {
                     (Some(argument), _) => {
                         self.avoid_a_repeated_name(argument);
                         self.mark_as_given(argument, name);
-                        self.closed_slot(argument)
+                        if !(phrase.ends_with(&format!("{{{name}}} s")) && self.range(argument)) {
+                            self.closed_slot(argument)
+                        }
                     }
                     (None, default) => {
                         let literal = default.as_ref().map(|value| self.symbols.literal(value));

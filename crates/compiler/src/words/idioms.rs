@@ -8,7 +8,7 @@ use sandtable_model::sentence::words_of;
 use sandtable_model::sentence::Span;
 
 use super::Writer;
-use crate::{ITEM, Scope, Type};
+use crate::{CallableKind, ITEM, Scope, Type};
 
 impl Writer<'_> {
     /// Says a call of a built-in in fewer words than its phrase, if its arguments allow.
@@ -50,12 +50,14 @@ impl Writer<'_> {
     }
 
     pub(super) fn is_a_list(&self, value: &Expr) -> bool {
-        Scope::global(self.symbols).type_of(value) == Some(Type::List)
+        let mut scope = Scope::global(self.symbols);
+        scope.called_by(value).is_some_and(|it| it.kind == CallableKind::Predicate(Type::List))
+            || scope.type_of(value) == Some(Type::List)
             || self.source_list(value).is_some()
     }
 
     /// The list that a value is made from, if it is that list with some items added or left out.
-    fn source_list<'e>(&self, value: &'e Expr) -> Option<&'e Expr> {
+    pub(super) fn source_list<'e>(&self, value: &'e Expr) -> Option<&'e Expr> {
         ["Where", "Append", "Remove"].iter().find_map(|it| self.arguments_of(it, value).first())
     }
 
@@ -171,6 +173,15 @@ impl Writer<'_> {
             self.closed_slot(otherwise);
         }
         is_it
+    }
+
+    /// Says `Random(1, 2)` as "1 to 2", which is enough before a unit.
+    pub(super) fn range(&mut self, value: &Expr) -> bool {
+        let [least, most] = self.arguments_of("Random", value) else { return false };
+        self.closed_slot(least);
+        self.in_a_slot(|it| it.say(" to ", &value.span));
+        self.closed_slot(most);
+        true
     }
 
     /// Says `n % 2 == 0` as "n is even".

@@ -190,3 +190,13 @@ fn two_libraries_with_names_of_their_own_live_in_one_program() {
         &run(&mut command(folder.join("host"), &folder.join("bakery"))),
     );
 }
+
+#[test]
+#[ignore = "needs CMake"]
+fn cmake_builds_the_export_and_replays_its_traces() {
+    let build = scratch("c by cmake");
+    run(command("cmake", &BUILT).arg("-B").arg(&build));
+    run(command("cmake", &build).args(["--build", "."]));
+    assert!(run(command("ctest", &build).arg("--verbose")).contains("Traces that match: 1\n"));
+    assert_example_ran(&BUILT, &run(&mut command(build.join("host"), &BUILT)));
+}

@@ -79,6 +79,7 @@ pub(crate) fn files(catalog: &Catalog) -> Files {
     ];
     let starters = [
         ("Makefile", include_str!("../../templates/c/Makefile")),
+        ("CMakeLists.txt", include_str!("../../templates/c/CMakeLists.txt")),
         ("host.c", include_str!("../../templates/c/host.c.in")),
         ("game.c", include_str!("../../templates/c/game.c.in")),
     ];

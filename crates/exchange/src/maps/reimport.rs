@@ -4,9 +4,12 @@ use std::collections::BTreeMap;
 
 use glam::DVec2;
 use sandtable_model::Map;
-use sandtable_model::map::{Door, DoorState, Window};
+use sandtable_model::map::{Door, DoorState, Spot, Window};
 use sandtable_site::spot_of;
 use serde::Serialize;
+
+/// Two doors or windows whose middles are this close are the same one.
+const SAME_PLACE_M: f64 = 0.1;
 
 /// A map as it is to be stored.
 pub struct Renewed {
@@ -56,12 +59,14 @@ impl Lists {
     }
 
     /// A part that is where it was keeps what the author has set on it. `plain` gives a part without that.
+    /// `moved` gives an old part in a new one's place, if that is where a new scale takes it.
     fn renew_each<T: Serialize + Clone + PartialEq>(
         &mut self,
         list: &'static str,
         old: &[T],
         new: &mut Vec<T>,
         plain: fn(&T) -> T,
+        moved: impl Fn(&T, &T) -> Option<T>,
     ) {
         let key = |part: &T| checksum(&[plain(part)]);
         let settings = |parts: &[T]| {
@@ -93,7 +98,12 @@ impl Lists {
                 own.remove(&key(&part)).or_else(|| wanted.remove(&key(&part))).unwrap_or(part)
             })
             .collect();
-        if own.values().any(|part| plain(part) != *part) && !self.changed.contains(&list) {
+        own.retain(|_, old| {
+            let is_placed =
+                new.iter_mut().any(|part| moved(old, part).map(|it| *part = it).is_some());
+            !is_placed && plain(old) != *old
+        });
+        if !own.is_empty() && !self.changed.contains(&list) {
             self.changed.push(list);
         }
     }
@@ -127,13 +137,11 @@ impl Lists {
 }
 
 /// The old map with the author's named places where they are at the new map's scale.
-fn rescaled(old: &Map, new: &Map) -> Map {
-    let (mut map, [before, now]) =
-        (old.clone(), [old, new].map(|it| it.source.as_ref().and_then(|source| source.scale)));
-    let Some(ratio) = before.zip(now).map(|(before, now)| now / before).filter(|it| *it != 1.0)
-    else {
+fn rescaled(old: &Map, ratio: f64) -> Map {
+    let mut map = old.clone();
+    if ratio == 1.0 {
         return map;
-    };
+    }
     // A list that is as it came is renewed anyway. In any other, every item counts as the author's.
     let mut lists = Lists {
         before: old.source.iter().flat_map(|it| it.parts.clone()).collect(),
@@ -158,7 +166,13 @@ impl Renewed {
     pub fn new(mut map: Map, old: Option<&Map>) -> Self {
         let (blank, is_foreign) =
             (Map::default(), old.is_some_and(|old| old.source.is_none() && *old != Map::default()));
-        let old = &rescaled(old.unwrap_or(&blank), &map);
+        let [before, now] = [old.unwrap_or(&blank), &map].map(|it| it.source.as_ref()?.scale);
+        let ratio = before.zip(now).map_or(1.0, |(before, now)| now / before);
+        let old = &rescaled(old.unwrap_or(&blank), ratio);
+        let lands_on = |old: [Spot; 2], new: [Spot; 2]| {
+            let [old, new] = [old, new].map(|[from, to]| DVec2::from(from).midpoint(to.into()));
+            (old * ratio).distance(new) < SAME_PLACE_M
+        };
         let before = old.source.as_ref().map(|source| source.parts.clone()).unwrap_or_default();
         let mut lists = Lists { before, now: Parts::new(), changed: Vec::new() };
         let drawn = if is_foreign { &blank } else { old };
@@ -167,11 +181,20 @@ impl Renewed {
         }
         let plain_door =
             |it: &Door| Door { name: String::new(), state: DoorState::default(), ..it.clone() };
-        lists.renew_each("doors", &drawn.doors, &mut map.doors, plain_door);
-        lists.renew_each("windows", &drawn.windows, &mut map.windows, |it| Window {
-            barred: false,
-            ..it.clone()
+        lists.renew_each("doors", &drawn.doors, &mut map.doors, plain_door, |old, new| {
+            (old.floor == new.floor && lands_on([old.from, old.to], [new.from, new.to]))
+                .then(|| Door { from: new.from, to: new.to, ..old.clone() })
         });
+        lists.renew_each(
+            "windows",
+            &drawn.windows,
+            &mut map.windows,
+            |it| Window { barred: false, ..it.clone() },
+            |old, new| {
+                (old.floor == new.floor && lands_on([old.from, old.to], [new.from, new.to]))
+                    .then(|| Window { barred: old.barred, ..new.clone() })
+            },
+        );
         renew!(renew: hills, grounds, walls, stairs, obstacles, trees, lamps, pictures);
         renew!(renew_one: extent, relief);
         lists.renew_named("markers", &old.markers, &mut map.markers, |it| &it.name);

@@ -17,7 +17,7 @@ use super::features::{Feature, Features, Kind, Shape, metres_to_a_degree};
 use super::passages::{opened, prolonged};
 use super::reading::{Refusal, TAKE_LESS, refuse, too_many};
 use super::shapes::{self, Area, Names};
-use super::{FIRST_SEED, Imported, Report, Request, WIDEST_M};
+use super::{FIRST_SEED, Imported, Report, Request, WIDEST_M, sea};
 
 /// With no bounds in the file, the map reaches this far beyond all that is on it.
 const MARGIN_M: f64 = 10.0;
@@ -41,6 +41,9 @@ struct Town {
     /// The ways through buildings.
     archways: Vec<Area>,
     deep_water: Vec<Area>,
+    coasts: Vec<Vec<Point>>,
+    /// What stands in for the sea if the coasts do not divide the map.
+    coastal_strips: Vec<Area>,
     woods: Vec<Area>,
     barriers: Vec<(Vec<Point>, Wall)>,
     gates: Vec<DVec2>,
@@ -109,6 +112,7 @@ pub(super) fn build(features: Features, request: Request) -> Result<Imported, Re
     }
     let seed = request.options.seed.unwrap_or(FIRST_SEED);
     let uses_the_seed = !town.footprints.is_empty() || !town.woods.is_empty();
+    town.fill_the_sea();
     town.lay_the_ground();
     town.raise_the_barriers();
     let footprints = opened(&town.footprints, &town.archways, &mut town.report);
@@ -173,8 +177,7 @@ impl Town {
         let is_a_band = is_a_line
             && (matches!(kind, Kind::Way(..))
                 || ["river", "canal", "stream", "ditch", "drain"]
-                    .contains(&feature.tag("waterway"))
-                || feature.tag("natural") == "coastline");
+                    .contains(&feature.tag("waterway")));
         let areas = shape.area().map(|rings| shapes::areas_within(&rings, extent));
         match (kind, shape, areas) {
             (_, Shape::Point(point), _) if !self.is_on_the_map((*point).into()) => {
@@ -204,6 +207,10 @@ impl Town {
             }
             (Kind::Ground(surface, width_m), ..) if is_a_band => {
                 self.streams.extend(bands(width_m).into_iter().map(|band| (surface, band)))
+            }
+            (Kind::DeepWater(width_m), ..) if feature.tag("natural") == "coastline" => {
+                self.coasts.extend(lines());
+                self.coastal_strips.extend(bands(width_m));
             }
             (Kind::DeepWater(width_m), ..) if is_a_band => self.deep_water.extend(bands(width_m)),
             (Kind::Barrier(material, height_m), ..) => {
@@ -242,6 +249,19 @@ impl Town {
             }
             _ => self.report.leave_out("areas whose outlines are not closed"),
         }
+    }
+
+    fn fill_the_sea(&mut self) {
+        if self.coasts.is_empty() {
+            return;
+        }
+        let mut sea = sea::areas(&self.coasts, self.extent);
+        if sea.is_empty() {
+            self.report
+                .note("Its coastline has gaps, so the sea is only a strip along it.".to_owned());
+            sea.append(&mut self.coastal_strips);
+        }
+        self.deep_water.extend(sea);
     }
 
     /// Small patches lie over large ones, streams over those, and roads over all. A road over deep water is a bridge.

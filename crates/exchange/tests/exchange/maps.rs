@@ -83,6 +83,24 @@ fn a_floor_plan_has_its_room_door_window_light_and_picture_at_any_scale() {
 }
 
 #[test]
+fn a_door_keeps_its_name_and_lock_at_another_scale() {
+    let at = |scale| {
+        let options = ImportOptions { scale: Some(scale), ..ImportOptions::default() };
+        import_with(&[("inn.dd2vtt", PLAN)], &options).unwrap().map
+    };
+    let mut old = Renewed::new(at(2.0), None).map;
+    (old.doors[0].name, old.doors[0].state, old.windows[0].barred) =
+        ("front".into(), DoorState::Locked, true);
+    let Renewed { map, loss } = Renewed::new(at(1.0), Some(&old));
+    let door = &map.doors[0];
+    assert_eq!(
+        (loss, &*door.name, door.state, door.from),
+        (None, "front", DoorState::Locked, (3.0, 7.0))
+    );
+    assert!(map.windows[0].barred);
+}
+
+#[test]
 fn a_grid_keeps_north_up_closes_what_was_not_surveyed_and_fills_its_gaps() {
     let header = "NCOLS 5\r\nnrows 4\r\nxllcorner 500000\r\nyllcorner 4000000\r\ncellsize 10\r\nNODATA_value -1\r\n";
     let Imported { map, notes, .. } = import(

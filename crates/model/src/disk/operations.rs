@@ -3,6 +3,10 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
+use std::time::Duration;
+
+/// How long to wait before each further try of a file that is in use.
+const PAUSES_MS: [u64; 8] = [5, 15, 30, 75, 125, 250, 500, 1_000];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operation {
@@ -44,8 +48,7 @@ impl Disk<'_> {
     }
 
     pub fn rename(&mut self, from: &Path, to: &Path) -> io::Result<()> {
-        self.0(Operation::Rename, to)?;
-        fs::rename(from, to)
+        patiently(|| self.0(Operation::Rename, to).and_then(|()| fs::rename(from, to)))
     }
 
     /// Removes a file, if it is there.
@@ -53,8 +56,7 @@ impl Disk<'_> {
         if fs::symlink_metadata(path).is_err() {
             return Ok(());
         }
-        self.0(Operation::Remove, path)?;
-        fs::remove_file(path)
+        patiently(|| self.0(Operation::Remove, path).and_then(|()| fs::remove_file(path)))
     }
 
     /// Makes the names in a folder last.
@@ -65,6 +67,27 @@ impl Disk<'_> {
         match File::open(folder).map(|it| it.sync_all()) {
             Ok(Err(error)) if !matches!(error.kind(), InvalidInput | Unsupported) => Err(error),
             _ => Ok(()),
+        }
+    }
+}
+
+/// Tries again while another program has a file open, as a virus scanner or a sync client briefly does on Windows.
+pub(super) fn patiently<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    // Access denied, which is also what a rename over an open file gives; a sharing violation; a lock violation.
+    let is_in_use = |error: &io::Error| {
+        error.kind() == io::ErrorKind::ResourceBusy
+            || (cfg!(windows) && matches!(error.raw_os_error(), Some(5 | 32 | 33)))
+    };
+    let mut pauses = PAUSES_MS.into_iter();
+    loop {
+        match (attempt(), pauses.next()) {
+            (Err(error), Some(ms)) if is_in_use(&error) => {
+                std::thread::sleep(Duration::from_millis(ms))
+            }
+            (Err(error), None) if is_in_use(&error) => {
+                return Err(io::Error::new(io::ErrorKind::ResourceBusy, error));
+            }
+            (outcome, _) => return outcome,
         }
     }
 }

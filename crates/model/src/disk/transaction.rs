@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::journal::{Entry, Journal};
-use super::operations::{Disk, Operation, OperationHook, require_writable};
+use super::operations::{Disk, Operation, OperationHook, patiently, require_writable};
 use super::{DiskError, lock};
 
 /// One write to a project's files. While it lasts, no other Sandtable reads or saves the project.
@@ -92,7 +92,7 @@ impl<'a> Transaction<'a> {
 fn old_bytes(full: &Path) -> io::Result<Option<Vec<u8>>> {
     use io::ErrorKind::{NotADirectory, NotFound};
     require_writable(full)?;
-    match fs::read(full) {
+    match patiently(|| fs::read(full)) {
         Err(error) if matches!(error.kind(), NotFound | NotADirectory) => Ok(None),
         outcome => outcome.map(Some),
     }

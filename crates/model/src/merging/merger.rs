@@ -223,7 +223,11 @@ impl<'a> Merger<'a> {
             let step =
                 if is_a_map { Step::Entry(unquoted(key)) } else { Step::Field(key.to_owned()) };
             // A follower's `order` lists an element's connectors as they are tried.
-            let field = if owner == "order" { "steps" } else { key };
+            let field = match (owner, self.mode) {
+                ("order", Mode::Comparison) => rules::WHOLE_ORDER,
+                ("order", _) => "steps",
+                _ => key,
+            };
             merged.extend(self.within(step, field, inner).map(|value| (key.to_owned(), value)));
         }
         if owner == "variants" {

@@ -4,6 +4,9 @@ use super::tree::Tree;
 
 const MARKS: [&str; 3] = ["initial", "catch", "always"];
 
+/// Stands for a list whose differences are told as one.
+pub(super) const WHOLE_ORDER: &str = "whole order";
+
 pub(super) fn is_layout(field: &str) -> bool {
     matches!(field, "positions" | "bends")
 }
@@ -26,6 +29,7 @@ pub(super) fn is_atomic(field: &str) -> bool {
             | "is"
             | "range"
             | "vary"
+            | WHOLE_ORDER
     )
 }
 

@@ -186,6 +186,13 @@ impl<'a> CostModel<'a> {
         self.threat_views.iter().any(|it| it.sees(head))
     }
 
+    /// A place that is in sight on a short step whose ends are not, as where a threat looks through a slit.
+    pub fn glimpse(&self, step: [Position; 2], posture: Posture) -> Option<Position> {
+        let heads = step.map(|it| self.terrain.in_space(it.eyes(posture)));
+        let share = self.threat_views.iter().find_map(|it| it.glimpse(heads))?;
+        Some(Position::of(step[0].at().lerp(step[1].at(), share), step[0].floor))
+    }
+
     #[inline(always)]
     fn cover(&self, at: DVec2, altitude_m: f64) -> Cover {
         let [standing, prone] =

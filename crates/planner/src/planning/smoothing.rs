@@ -30,7 +30,7 @@ struct Movement {
 
 pub(super) fn route(cost_model: &CostModel, path: &[PathPoint], is_guided: bool) -> Route {
     let cost = cost_model.cost_of(path);
-    let mut path = path.to_vec();
+    let mut path = with_glimpses(cost_model, path);
     path.dedup_by(|step, before| is_in_place(before, step));
     let movements = movements(cost_model, &path);
     let (mut waypoints, mut first) = (Vec::new(), 0);
@@ -57,6 +57,23 @@ pub(super) fn route(cost_model: &CostModel, path: &[PathPoint], is_guided: bool)
     let is_prone = legs.last().map_or(cost_model.crawls(&end), |leg| leg.posture == Posture::Prone);
     let posture_at_goal = if is_prone { Posture::Prone } else { Posture::Standing };
     Route { legs, goal: end.position, posture_at_goal, cost, is_guided }
+}
+
+/// A path with a point in each strip of sight that lies between two of its hidden points.
+fn with_glimpses(cost_model: &CostModel, path: &[PathPoint]) -> Vec<PathPoint> {
+    let glimpse = |pair: &[PathPoint]| {
+        let is_hidden =
+            |it: &PathPoint| it.footing.cover == Cover::Concealed || cost_model.crawls(it);
+        (pair.iter().all(is_hidden) && !pair[1].action.is_done_upright()).then_some(())?;
+        let is_prone = pair.iter().any(|it| cost_model.crawls(it));
+        let step = [pair[0].position, pair[1].position];
+        let seen = cost_model
+            .glimpse(step, Posture::Prone)
+            .or_else(|| (!is_prone).then(|| cost_model.glimpse(step, Posture::Standing))?);
+        Some(cost_model.step_to(seen?)).filter(|it| it.footing.speed > 0.0)
+    };
+    let rest = path.windows(2).flat_map(|pair| glimpse(pair).into_iter().chain([pair[1]]));
+    path[..1].iter().copied().chain(rest).collect()
 }
 
 /// The waypoints of a walk of one kind, after relaxation.
@@ -214,8 +231,20 @@ fn keeps_its_manner(
     let is_no_matter = cost_model.settings.threats.is_empty()
         || (movement.is_exposed && !cost_model.minds_sight());
     let is_spread = cost_model.settings.formation_width_m > 0.0 && !movement.is_single_file;
+    let is_hidden = |pair: &[DVec2]| {
+        let count = pair[0].distance(pair[1]).ceil().max(1.0);
+        let at = |nth: u32| pair[0].lerp(pair[1], f64::from(nth) / count);
+        (0..count as u32).all(|nth| {
+            let step = [nth, nth + 1].map(|it| Position::of(at(it), floor));
+            !is_seen(at(nth)) && cost_model.glimpse(step, posture).is_none()
+        })
+    };
     (is_no_matter
-        || exposed_m(new) <= if movement.is_exposed { exposed_m(old) + SLACK } else { 0.0 })
+        || if movement.is_exposed {
+            exposed_m(new) <= exposed_m(old) + SLACK
+        } else {
+            new.windows(2).all(is_hidden)
+        })
         && (!is_spread
             || length_where(new, 1.0, |at| cost_model.is_tight(Position::of(at, floor))) == 0.0)
 }

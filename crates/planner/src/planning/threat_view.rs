@@ -4,7 +4,8 @@ use std::cell::{Cell, OnceCell};
 
 use glam::DVec3;
 
-use crate::terrain::RadialIndex;
+use crate::geometry::Segment;
+use crate::terrain::{Barrier, RadialIndex};
 use crate::{Terrain, Threat};
 
 /// A radial index takes about as long to make as this many sight lines take without it.
@@ -16,12 +17,20 @@ pub(super) struct ThreatView<'a> {
     range_m: f64,
     looks: Cell<u32>,
     radial_index: OnceCell<RadialIndex>,
+    screen: Cell<Option<Barrier>>,
 }
 
 impl<'a> ThreatView<'a> {
     pub fn new(terrain: &'a Terrain, threat: &Threat) -> Self {
         let (eyes, range_m) = (terrain.in_space(threat.eyes), threat.range_m);
-        Self { terrain, eyes, range_m, looks: Cell::new(0), radial_index: OnceCell::new() }
+        Self {
+            terrain,
+            eyes,
+            range_m,
+            looks: Cell::new(0),
+            radial_index: OnceCell::new(),
+            screen: Cell::new(None),
+        }
     }
 
     #[inline(always)]
@@ -31,6 +40,15 @@ impl<'a> ThreatView<'a> {
                 Some(radial_index) => radial_index.is_in_view(self.terrain, head),
                 None => self.looks_at(head),
             }
+    }
+
+    /// The share of a short line at which it sees a head that moves along it, if it does between the line's ends.
+    pub fn glimpse(&self, line @ [from, to]: [DVec3; 2]) -> Option<f64> {
+        let distance_m =
+            Segment::new(from.truncate(), to.truncate()).distance_to(self.eyes.truncate());
+        let share = (distance_m <= self.range_m)
+            .then(|| self.terrain.glimpse(self.eyes, line, &self.screen))??;
+        self.sees(from.lerp(to, share)).then_some(share)
     }
 
     #[inline(never)]

@@ -1,5 +1,7 @@
 //! Sight lines, in three dimensions.
 
+use std::cell::Cell;
+
 use glam::DVec3;
 
 use super::barrier::Barrier;
@@ -9,6 +11,9 @@ use crate::{FLOOR_HEIGHT_M, Feature, Point, Position, Terrain, Viewpoint};
 /// To either side of a flight, the floor above it is open this far.
 const STAIRWELL_M: f64 = 0.6;
 const LONGEST_STRIDE_M: f64 = 4.0;
+/// The narrowest strips of sight that are found: between two barriers' shadows, and in the shadow of the ground or a floor.
+const NARROWEST_SLIT_M: f64 = 0.01;
+const NARROWEST_DIP_M: f64 = 0.4;
 
 /// Something that a sight line meets.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,6 +54,39 @@ impl Terrain {
         let bars = |it: &Barrier| self.share_barred_by(it, from, to).is_some();
         !(line.vector().is_finite() && self.fixed.barriers.any_across(line, bars))
             && self.clears_the_levels(from, to)
+    }
+
+    /// The share of a level or evenly sloping line at which it is in view, if it is anywhere between its ends.
+    ///
+    /// A barrier's shadow is convex, so one that hides both ends hides all between them. `screen` is the one that last hid anything.
+    pub(crate) fn glimpse(
+        &self,
+        eyes: DVec3,
+        [from, to]: [DVec3; 2],
+        screen: &Cell<Option<Barrier>>,
+    ) -> Option<f64> {
+        let hides = |barrier: &Barrier, head| self.share_barred_by(barrier, eyes, head).is_some();
+        let hides_all = || screen.get().is_some_and(|it| hides(&it, from) && hides(&it, to));
+        if hides_all() {
+            return None;
+        }
+        let middle = from.midpoint(to);
+        let is_screened = screen.get().is_some_and(|it| hides(&it, middle))
+            || self
+                .fixed
+                .barriers
+                .any_across(Segment::new(eyes.truncate(), middle.truncate()), |it| {
+                    hides(it, middle).then(|| screen.set(Some(*it))).is_some()
+                });
+        if !is_screened && self.clears_the_levels(eyes, middle) {
+            return Some(0.5);
+        }
+        let finest_m = if is_screened { NARROWEST_SLIT_M } else { NARROWEST_DIP_M };
+        if from.distance(to) < 2.0 * finest_m || hides_all() {
+            return None;
+        }
+        let in_the_first_half = self.glimpse(eyes, [from, middle], screen).map(|it| it / 2.0);
+        in_the_first_half.or_else(|| Some(0.5 + self.glimpse(eyes, [middle, to], screen)? / 2.0))
     }
 
     /// Whether a line meets no ground, floor or roof.

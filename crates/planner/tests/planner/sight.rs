@@ -95,3 +95,24 @@ fn obstructions_come_nearest_first_and_once_each() {
         [(Feature::Door(0), 0.25), (Feature::Obstacle(0), 0.35), (Feature::Wall(1), 0.5)]
     );
 }
+
+#[test]
+fn a_strip_of_sight_that_is_narrower_than_a_cell_counts_as_exposed() {
+    for nth in 0..20 {
+        // The slit is 5 cm wide, and its strip twice that where the route crosses it.
+        let slit = f64::from(nth) * 0.047;
+        let terrain = field(|it| {
+            it.walls.push(Wall::new([-100.0, 10.0], [slit, 10.0]));
+            it.walls.push(Wall::new([slit + 0.05, 10.0], [100.0, 10.0]));
+        });
+        let settings = watched_from(&[at(slit + 0.025, 20.0)]);
+        let route = route(terrain.plan(at(-9.0, 0.0), at(9.0, 0.0), &settings));
+        assert!(route.legs.iter().any(|leg| leg.is_exposed), "at {slit}");
+        for leg in route.legs {
+            assert!(
+                leg.is_exposed || leg.to.x < slit - 0.025 || leg.from.x > slit + 0.075,
+                "{leg:?}"
+            );
+        }
+    }
+}

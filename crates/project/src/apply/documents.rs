@@ -1,6 +1,6 @@
 //! Edits of the documents that are not behaviors, and of any one text by its place.
 
-use sandtable_model::paths::{DOCUMENT_FOLDERS, is_same_but_for_case};
+use sandtable_model::paths::{is_of_a_document, is_portable, is_same_but_for_case};
 use sandtable_model::{
     Catalog, Descriptors, DocumentKind, FORMAT_VERSION, File, MANIFEST_PATH, Manifest, Place,
     WorldKind,
@@ -61,9 +61,13 @@ impl Draft<'_> {
         what: &str,
     ) -> Outcome {
         self.require_room::<T>(path)?;
-        if self.project.file(path).is_none() && !is_read_on_opening(path) {
+        let is_new = self.project.file(path).is_none();
+        if is_new && (path == MANIFEST_PATH || !is_of_a_document(path)) {
             let cause = format!("A file at `{path}` would not be part of the project.");
             return Err(Refusal::new(cause, "Choose a `.ron` file under behaviors/."));
+        } else if let Some(part) = path.split('/').find(|part| is_new && !is_portable(part)) {
+            let cause = format!("Windows cannot have a file or a folder named `{part}`.");
+            return Err(Refusal::new(cause, "Choose another name."));
         }
         self.project.set(path, document);
         Ok(Done::named(format!("change the {what}")))
@@ -147,16 +151,4 @@ impl Draft<'_> {
             )),
         }
     }
-}
-
-fn is_read_on_opening(path: &str) -> bool {
-    let Some((top, below)) = path.split_once('/') else { return false };
-    let is_plain = |part: &str| {
-        !part.is_empty()
-            && !part.starts_with(['.', '#', '~'])
-            && !part.contains(|c: char| c.is_control() || r#"\:*?"<>|"#.contains(c))
-    };
-    DOCUMENT_FOLDERS.contains(&top)
-        && below.split('/').all(is_plain)
-        && (path.ends_with(".ron") || sandtable_model::Roster::is_at(path))
 }

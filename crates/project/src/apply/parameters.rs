@@ -73,6 +73,16 @@ impl<'a> Draft<'a> {
         })
     }
 
+    pub(super) fn sort_parameters(&mut self, of: &str, names: &[String]) -> Outcome {
+        let old = &self.symbols().event_or_callable(of).ok_or_else(|| no_parameter(of))?.parameters;
+        let rank = |name: &str| names.iter().position(|it| it == name).unwrap_or(names.len());
+        self.rearrange_arguments(of, |order| order.sort_by_key(|index| rank(&old[*index].name)));
+        self.change_parameters(of, |parameters| {
+            parameters.sort_by_key(|it| rank(&it.name));
+            Ok("reorder the parameters".to_owned())
+        })
+    }
+
     fn change_parameters(
         &mut self,
         of: &str,

@@ -249,7 +249,7 @@ impl<'a> Slot<'a> {
             let list = if is_a_part && name == Event::SENDER { &mut of_events } else { &mut all };
             // A sentence calls it "that corner" or the like.
             let keywords = if name == ITEM { "it that" } else { name };
-            list.extend(formula.map(|it| self.filling(&it, "variable", keywords)));
+            list.extend(formula.map(|it| self.template(&it, "variable", keywords)));
         }
         let mut callables: Vec<&Callable> = match self.role {
             Role::Expectation | Role::Watch => symbols.watchables().collect(),
@@ -275,7 +275,7 @@ impl<'a> Slot<'a> {
                 let calls = whos
                     .iter()
                     .map(|who| format!("{}({who}, {})", callable.name, zero(symbols, ty)));
-                all.extend(calls.map(|call| self.filling(&call, "another agent", &callable.help)));
+                all.extend(calls.map(|call| self.template(&call, "another agent", &callable.help)));
                 continue;
             }
             for call in self.calls_of(project, callable) {
@@ -295,7 +295,7 @@ impl<'a> Slot<'a> {
                 };
                 all.extend(found.map(|(formula, kind)| Filling {
                     name: callable.name.clone(),
-                    ..self.filling(&formula, kind, &callable.help)
+                    ..self.template(&formula, kind, &callable.help)
                 }));
             }
         }
@@ -304,7 +304,20 @@ impl<'a> Slot<'a> {
         }
         all.extend(of_events);
         all.retain(|filling| filling.formula != self.text);
+        if ty == Some(Type::List) {
+            let mut judge = self.scope.clone();
+            all.retain(|it| it.kind == "list" || self.has_fitting_items(&mut judge, it));
+        }
         all
+    }
+
+    /// Whether a list's items can go where they would. `Best` and `OneOf` pass one on to the slot round them.
+    fn has_fitting_items(&self, judge: &mut Scope, list: &Filling) -> bool {
+        let outer = self.parent.as_ref().map_or(self.bytes.start, |it| it.span.start);
+        let mistakes = judge.check(&list.formula, self.role);
+        !mistakes
+            .iter()
+            .any(|it| it.rule == "wrong-type" && [outer, self.bytes.start].contains(&it.span.start))
     }
 
     /// A binding for each variable that can be set here.
@@ -315,7 +328,7 @@ impl<'a> Slot<'a> {
             .variables()
             .map(|(name, ty)| format!("{} = {}", quote_name(name), zero(symbols, ty)));
         let allowed = texts.filter(|text| judge.check(text, self.role).is_empty());
-        allowed.map(|text| self.filling(&text, "binding", "remember store")).collect()
+        allowed.map(|text| self.template(&text, "binding", "remember store")).collect()
     }
 
     fn events(&self, function: &Callable) -> Vec<Filling> {
@@ -344,7 +357,7 @@ impl<'a> Slot<'a> {
             .chain(predicates.flat_map(|it| call_templates(&self.scope, it)));
         let agents = agents
             .filter(|_| function.sends_an_event())
-            .map(|agent| self.filling(&agent, "agent", ""));
+            .map(|agent| self.template(&agent, "agent", ""));
         groups.chain(agents).collect()
     }
 

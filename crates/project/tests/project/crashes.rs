@@ -334,3 +334,54 @@ fn unsaved_work_is_offered_once_its_process_is_dead_and_not_before() {
     abandoned.discard();
     assert_eq!(fs::read_dir(shelf.path()).unwrap().count(), 0);
 }
+
+#[test]
+fn a_save_outlasts_a_file_that_is_briefly_in_use_and_otherwise_says_what_holds_it() {
+    let both = old_and_new();
+    for (mut refusals, is_saved) in [(3, true), (9, false)] {
+        let (folder, _) = guards_on_disk();
+        let hook = &mut |operation, path: &Path| {
+            let is_held =
+                operation == Operation::Rename && path.ends_with("Hail.ron") && refusals > 0;
+            refusals -= i32::from(is_held);
+            if is_held { Err(io::ErrorKind::ResourceBusy.into()) } else { Ok(()) }
+        };
+        let error = edited(folder.path()).save_under(None, hook).err().map(|it| it.to_string());
+        assert_eq!(error.map(|it| it.contains("sync client")), (!is_saved).then_some(true));
+        assert_eq!(assert_whole(folder.path(), &both), is_saved);
+    }
+}
+
+#[cfg(windows)]
+#[test]
+fn a_save_waits_for_a_program_that_has_a_file_open() {
+    use std::os::windows::fs::OpenOptionsExt;
+    let (folder, _) = guards_on_disk();
+    let mut session = edited(folder.path());
+    let (path, _) = session.saved().behavior("Greet").unwrap();
+    // Others may only read it.
+    let held =
+        fs::OpenOptions::new().read(true).share_mode(1).open(folder.path().join(path)).unwrap();
+    assert!(session.save().unwrap_err().to_string().contains("sync client"));
+    std::thread::spawn(move || {
+        std::thread::sleep(std::time::Duration::from_millis(300));
+        drop(held);
+    });
+    session.save().unwrap();
+    assert!(assert_whole(folder.path(), &old_and_new()));
+}
+
+#[test]
+fn no_edit_makes_a_file_that_windows_cannot_have() {
+    let (_folder, mut session) = guards_on_disk();
+    for path in [
+        "behaviors/CON.ron",
+        "behaviors/nul.old.ron",
+        "behaviors/Aux/a.ron",
+        "behaviors/a./b.ron",
+        "behaviors/COM².ron",
+    ] {
+        let edit = Edit::SetGlobals { path: path.into(), globals: Default::default() };
+        assert!(session.apply(edit).unwrap_err().cause.contains("Windows"), "{path}");
+    }
+}

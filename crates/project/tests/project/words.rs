@@ -60,7 +60,7 @@ fn a_formula_is_said_in_words() {
         ("is_armed = n > 2", false, "set is armed to whether n is more than 2"),
         ("IsRaining() != is_armed", true, "is raining disagrees with is armed"),
         ("Length(VisibleEnemies()) == 0", true, "there are no enemies in sight"),
-        ("SeesEnemyWithin(CLOSE_RANGE)", true, "sees an enemy within close range"),
+        ("SeesEnemyWithin(CLOSE_RANGE)", true, "it sees an enemy within close range"),
         ("corners[n % Length(corners)]", false, "item n of corners, counting round"),
         (
             "Where(VisibleEnemies(), IsAlive(it))[0]",
@@ -118,7 +118,7 @@ fn a_formula_is_said_in_words() {
         ("Misspelt(1)", false, "misspelt: 1"),
         ("VisibleEnemy() != null", true, "there is an enemy in sight"),
         ("!(NearestDoor() != null)", true, "there is no door"),
-        ("!CanSee(enemy) && !IsRaining()", true, "does not see enemy and is not raining"),
+        ("!CanSee(enemy) && !IsRaining()", true, "it does not see enemy and is not raining"),
         ("!Likes(enemy) || !!is_armed", true, "hates enemy or is armed"),
         (
             "n > 1 && (!is_armed || Health() <= 30)",
@@ -126,12 +126,16 @@ fn a_formula_is_said_in_words() {
             "n is more than 1 and (is not armed or its health is at most 30)",
         ),
         ("!(n < 1 && is_armed)", true, "not (n is less than 1 and is armed)"),
-        ("Heard(Gunfire, 3)", true, "heard gunfire in the last 3 s"),
+        ("Heard(Gunfire, 3)", true, "it heard gunfire in the last 3 s"),
         ("enemy and not VisibleEnemy()", true, "there is an enemy and there is no enemy in sight"),
         ("not (is_armed)\nor (After(12))", true, "is not armed or after 12 s"),
         ("For(0.5, VisibleEnemy())", true, "there is an enemy in sight for 0.5 s"),
         ("not Some([1], it > n)", true, "for none of [1], the item is more than n"),
         ("n = Best([1], -it)", false, "set n to the lowest of [1] by that n"),
+        ("Wait(Random(1, 2))", false, "wait 1 to 2 s"),
+        ("n = is_armed ? 3 : n", false, "if is armed, set n to 3"),
+        ("not needs_bread and not WasHit()", true, "does not need bread and it was not hit"),
+        ("Remove(spots, place) + CornersOfRoom(r)", false, "(spots without place) and the corners of the room at r"),
         ("Wait(", false, "Wait("),
     ] {
         assert_eq!(words::in_words(&session.compiled().symbols, formula, is_test), sentence);
@@ -180,11 +184,11 @@ fn filled(formula: &str, role: Role, words: &str, choice: &str) -> String {
 fn a_formula_is_built_from_menus() {
     use Role::{Binding, Condition, Node};
     for (formula, role, words, choice, expected) in [
-        ("", Node, "", "wait 0 s", "Wait(0)"),
-        ("", Condition, "", "after 0 s", "After(0)"),
+        ("", Node, "", "wait … s", "Wait(0)"),
+        ("", Condition, "", "after … s", "After(0)"),
         ("not (is_armed)", Condition, "is not armed", "the opposite", "is_armed"),
         ("Some([], Likes(enemy))", Condition, "enemy", "it", "Some([], Likes(it))"),
-        ("Aim(enemy)", Node, "enemy", "one of an empty list", "Aim(OneOf([]))"),
+        ("Aim(enemy)", Node, "enemy", "one of …", "Aim(OneOf([]))"),
         ("Wait(0) // a pause", Node, "0", "2.5", "Wait(2.5) // a pause"),
         ("Say(null)", Node, "nothing", "Who goes there?", r#"Say("Who goes there?")"#),
         (
@@ -196,7 +200,7 @@ fn a_formula_is_built_from_menus() {
         ),
         ("MoveTo(OrderedPlace())", Node, "go to", "with pace: run", "MoveTo(OrderedPlace(), Run)"),
         ("MoveTo(OrderedPlace(), Run)", Node, "run", "creep", "MoveTo(OrderedPlace(), Creep)"),
-        ("", Condition, "", "its health is more than 0", "Health() > 0"),
+        ("", Condition, "", "its health is more than …", "Health() > 0"),
         ("", Condition, "", "there is an enemy in sight", "VisibleEnemy() != null"),
         ("Health() > 0", Condition, "is more than", "its health is at most 0", "Health() <= 0"),
         ("Health() > 0", Condition, "is more than", "the opposite", "!(Health() > 0)"),
@@ -215,14 +219,14 @@ fn a_formula_is_built_from_menus() {
             "… or …",
             "is_armed && (IsRaining() || false)",
         ),
-        ("is_armed && true", Condition, "true", "sees enemy", "is_armed && CanSee(enemy)"),
+        ("is_armed && true", Condition, "true", "it sees enemy", "is_armed && CanSee(enemy)"),
         ("is_armed && IsRaining()", Condition, "is armed", "take this out", "IsRaining()"),
         ("n = 2 * n", Binding, "2", "… plus …", "n = (2 + 0) * n"),
         (
             "MoveTo(Vector(0, 0))",
             Node,
             "(0, 0)",
-            "the furthest from (0, 0) of an empty list",
+            "the furthest from … of …",
             "MoveTo(Best([], Distance(it, Vector(0, 0))))",
         ),
         ("Fears([1])", Condition, "[", "nothing", "Fears([])"),
@@ -230,6 +234,23 @@ fn a_formula_is_built_from_menus() {
     ] {
         assert_eq!(filled(formula, role, words, choice), expected);
     }
+}
+
+#[test]
+fn the_best_of_a_list_is_offered_only_lists_of_what_is_wanted() {
+    let session = session();
+    let offered = |formula: &str| -> Vec<String> {
+        let start = formula.find("[]").unwrap();
+        let scope = Scope::global(&session.compiled().symbols);
+        let slot = Slot::at(scope, formula, Role::Node, start..start + 2).unwrap();
+        slot.fillings(session.project()).into_iter().map(|it| it.name).collect()
+    };
+    let has = |formula| {
+        ["OrderedPatrol", "VisibleEnemies"].map(|name| offered(formula).contains(&name.to_owned()))
+    };
+    assert_eq!(has("MoveTo(Best([], 0))"), [true, false]);
+    assert_eq!(has("Aim(OneOf([]))"), [false, true]);
+    assert_eq!(has("Say(Length([]))"), [true, true]);
 }
 
 #[test]

@@ -7,6 +7,7 @@ use egui::{Color32, ColorImage, Rect, TextureHandle, pos2};
 use image::DynamicImage;
 use sandtable_model::Map;
 use sandtable_model::map::Picture;
+use sandtable_model::paths::Shown;
 use sandtable_project::drafting::relief_from;
 
 use crate::ui::shared::context::Cx;
@@ -29,11 +30,7 @@ fn read(path: &Path) -> Result<DynamicImage, String> {
         bytes.map_err(image::ImageError::IoError).and_then(|bytes| image::load_from_memory(&bytes));
     let cause = |error: image::ImageError| error.to_string().trim_end_matches('.').to_owned();
     image.map_err(|error| {
-        format!(
-            "{} cannot be read: {}. Choose a PNG or JPEG picture.",
-            path.display(),
-            cause(error)
-        )
+        format!("{} cannot be read: {}. Choose a PNG or JPEG picture.", path.shown(), cause(error))
     })
 }
 

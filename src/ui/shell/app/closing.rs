@@ -28,7 +28,7 @@ impl App {
         }
     }
 
-    /// macOS ends the program on Cmd+Q with no request to close, and nothing is dropped afterwards.
+    /// From the Dock or on logging out, macOS ends the program with no request to close, and nothing is dropped afterwards.
     pub(super) fn keep_work_at_exit(&mut self) {
         if !self.is_quitting {
             self.commit_draft(&self.ctx.clone());

@@ -13,6 +13,7 @@ use std::path::Path;
 
 pub use exports::PendingExport;
 pub use recovering::Autosave;
+use sandtable_model::paths::Shown;
 use sandtable_model::{Behavior, Manifest, Map, Project, counted, file_name, require_empty_folder};
 use sandtable_project::drafting::{Kind, Part};
 use sandtable_project::{Edit, SaveError, Session};
@@ -172,7 +173,7 @@ impl App {
                 self.notice = self
                     .session
                     .folder()
-                    .map(|folder| Notice::passing(format!("Saved in {}", folder.display())));
+                    .map(|folder| Notice::passing(format!("Saved in {}", folder.shown())));
                 if let Some(destination) = self.after_saving.take() {
                     self.leave(ctx, destination);
                 }

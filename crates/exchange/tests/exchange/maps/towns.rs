@@ -243,3 +243,26 @@ fn a_locked_door_outlasts_a_changed_source_and_markers_follow_a_new_scale() {
     let Renewed { map, loss } = Renewed::new(in_metres(&[house(0.0)], 2.0).map, Some(&old));
     assert_eq!((map.markers[0].at.at, loss.is_some()), ((6.0, 8.0), true));
 }
+
+#[test]
+fn the_sea_lies_on_the_right_of_a_coastline_and_round_its_islands() {
+    let coast = |points: &[[f64; 2]]| (line(points), r#""natural": "coastline""#);
+    let island = [[40.0, -60.0], [60.0, -60.0], [60.0, -40.0], [40.0, -40.0], [40.0, -60.0]];
+    let road = (line(&[[0.0, 50.0], [100.0, 50.0]]), r#""highway": "residential""#);
+    let can_stand = |features: &[(String, &str)]| {
+        let site = checked(&in_metres(features, 1.0).map);
+        // The map's origin is its south-west corner, which is 60 m south of the file's.
+        [(50.0, 80.0), (10.0, 30.0), (50.0, 10.0)].map(|(x, y)| {
+            site.terrain
+                .check_footing(Position::new(x, y), sandtable_planner::Subject::Goal)
+                .is_ok()
+        })
+    };
+    let (west, east) = ([[0.0, 0.0], [50.0, 5.0]], [[50.0, 5.0], [100.0, 0.0]]);
+    assert_eq!(
+        can_stand(&[coast(&west), coast(&east), coast(&island), road.clone()]),
+        [true, false, true]
+    );
+    let broken = in_metres(&[coast(&west), road], 1.0);
+    assert!(broken.notes.iter().any(|it| it.contains("coastline has gaps")), "{:?}", broken.notes);
+}

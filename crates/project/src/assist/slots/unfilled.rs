@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use sandtable_compiler::{Scope, Type, words};
-use sandtable_model::expression::{Binary, ExprKind, Role, quote_name};
-use sandtable_model::sentence::words_of;
+use sandtable_compiler::{ITEM, Scope, Type, words};
+use sandtable_model::expression::{Binary, ExprKind, Role, parse, quote_name};
+use sandtable_model::sentence::{Span, words_of};
 
-use super::{Slot, Wanted};
+use super::{Filling, Slot, Wanted};
 use crate::assist::arguments::zero;
 
 impl<'a> Slot<'a> {
@@ -43,6 +43,31 @@ impl<'a> Slot<'a> {
             Wanted::Group(_) => Some("group".to_owned()),
             _ => None,
         }
+    }
+
+    /// A filling whose words have a gap for each slot that the author will be asked about.
+    pub(super) fn template(&self, content: &str, kind: &'static str, keywords: &str) -> Filling {
+        let (symbols, filling) = (self.scope.symbols(), self.filling(content, kind, keywords));
+        let is_test = self.value_type() == Some(Type::Bool);
+        let Some(mut spans) = words::sentence(symbols, content, is_test) else { return filling };
+        let is_a_gap = |text: &str| {
+            let is_unknown = |name: &str| {
+                name != ITEM
+                    && self.scope.variables().all(|(known, _)| known != name)
+                    && self.scope.choices().all(|known| known != name)
+                    && symbols.event(name).is_none()
+            };
+            [Type::Int, Type::Text, Type::Vector, Type::List]
+                .iter()
+                .any(|ty| zero(symbols, *ty) == text)
+                || parse(text).is_ok_and(|it| it.as_name().is_some_and(is_unknown))
+        };
+        for span in &mut spans {
+            if span.source.clone().is_some_and(|bytes| is_a_gap(&content[bytes])) {
+                span.text = "…".to_owned();
+            }
+        }
+        Filling { words: Span::joined(&spans), ..filling }
     }
 
     pub(super) fn is_unfilled(&self) -> bool {

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use sandtable_exchange::game_catalog::{self, Intake};
+use sandtable_model::paths::Shown;
 use sandtable_model::{Catalog, counted, read_text};
 use sandtable_project::Edit;
 
@@ -22,7 +23,7 @@ impl App {
 
     pub(super) fn offer_catalog(&mut self, path: &Path) {
         let read = read_text(path).map_err(|error| error.to_string());
-        let refusal = |reason| format!("{} cannot be taken in, as {reason}.", path.display());
+        let refusal = |reason| format!("{} cannot be taken in, as {reason}.", path.shown());
         match read.and_then(|text| Ok((self.intake(&text).map_err(refusal)?, text))) {
             Ok((intake, _)) if intake.changes.is_empty() => {
                 self.notice = Some(Notice::lasting(

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use sandtable_exchange::{Format, traces};
+use sandtable_model::paths::Shown;
 use sandtable_model::{DiskError, Problem, counted};
 
 use crate::ui::shared::background_task::BackgroundTask;
@@ -77,7 +78,7 @@ impl App {
             Ok(made.write(&place, force))
         });
         self.exports.push(PendingExport { format, path: path.to_owned(), background_task });
-        self.notice = Some(Notice::lasting(format!("Exporting to {}…", path.display())));
+        self.notice = Some(Notice::lasting(format!("Exporting to {}…", path.shown())));
         self.poll_exports(ctx, self.run.worker.patience);
         Ok(())
     }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use sandtable_debugger::Setup;
+use sandtable_model::paths::Shown;
 use sandtable_model::{DiskError, Output, require_reopenable};
 
 use crate::after_action::class::{Class, recordings_at};
@@ -35,7 +36,7 @@ impl App {
         self.notice = Some(match made {
             Ok(text) => {
                 require_reopenable(file.path(), &text).and_then(|()| file.write(&text))?;
-                Notice::passing(format!("Saved the lesson as {}", file.path().display()))
+                Notice::passing(format!("Saved the lesson as {}", file.path().shown()))
             }
             Err(reason) => Notice::error(reason),
         });
@@ -55,7 +56,7 @@ impl App {
             let written =
                 text.and_then(|text| file.write(&text).map_err(|error| error.to_string()));
             written.map_or_else(Notice::error, |()| {
-                Notice::passing(format!("Saved the review as {}", file.path().display()))
+                Notice::passing(format!("Saved the review as {}", file.path().shown()))
             })
         }));
         self.poll_recordings(ctx, self.run.worker.patience);

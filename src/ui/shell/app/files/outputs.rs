@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use sandtable_debugger::Recording;
 use sandtable_exchange::Files;
+use sandtable_model::paths::Shown;
 use sandtable_model::{DiskError, Output, file_name};
 
 use crate::recordings;
@@ -37,7 +38,7 @@ impl App {
         };
         // The picker has asked only about the name as it was typed.
         if path != chosen && path.is_file() && product.extension().is_some() {
-            let text = format!("{} exists already.", path.display());
+            let text = format!("{} exists already.", path.shown());
             return self.ask_before_replacing(product, path, text);
         }
         self.write(ctx, product, path, false);
@@ -76,7 +77,7 @@ impl App {
     ) {
         match error {
             DiskError { can_be_forced: true, path: obstacle, cause, .. } => {
-                self.ask_before_replacing(product, path, format!("{} {cause}.", obstacle.display()))
+                self.ask_before_replacing(product, path, format!("{} {cause}.", obstacle.shown()))
             }
             _ => self.notice = Some(Notice::error(error.to_string())),
         }

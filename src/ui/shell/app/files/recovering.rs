@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use sandtable_model::counted;
+use sandtable_model::paths::Shown;
 use sandtable_project::{AbandonedCopy, Recovery};
 
 use super::listed;
@@ -129,7 +130,7 @@ impl App {
             Some(folder) => {
                 format!(
                     "In {}:\n{}",
-                    folder.display(),
+                    folder.shown(),
                     listed(abandoned.paths().map(Into::into).collect())
                 )
             }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use sandtable_lab::{Export, Results};
 use sandtable_model::experiment::Experiment;
+use sandtable_model::paths::Shown;
 use sandtable_model::{DiskError, Output, file_name, require_reopenable};
 use sandtable_project::Session;
 
@@ -30,7 +31,7 @@ impl App {
         self.recordings.push(BackgroundTask::start(move || {
             let (text, path) = (copy.record(), file.path());
             match require_reopenable(path, &text).and_then(|()| file.write(&text)) {
-                Ok(()) => Notice::passing(format!("Saved the recording as {}", path.display())),
+                Ok(()) => Notice::passing(format!("Saved the recording as {}", path.shown())),
                 Err(error) => Notice::error(error.to_string()),
             }
         }));
@@ -43,9 +44,7 @@ impl App {
         let animation = Animation::new(ctx, debugger, self.run.selected, self.states.get_mut());
         self.recordings.push(BackgroundTask::start(move || {
             match file.write_bytes(&animation.gif()) {
-                Ok(()) => {
-                    Notice::passing(format!("Saved the picture as {}", file.path().display()))
-                }
+                Ok(()) => Notice::passing(format!("Saved the picture as {}", file.path().shown())),
                 Err(error) => Notice::error(error.to_string()),
             }
         }));
@@ -97,7 +96,7 @@ impl App {
         export
             .output(path, force, std::iter::once(Results::clone(&results)))?
             .write(&export.text(&results))?;
-        self.notice = Some(Notice::passing(format!("Exported to {}", path.display())));
+        self.notice = Some(Notice::passing(format!("Exported to {}", path.shown())));
         Ok(())
     }
 

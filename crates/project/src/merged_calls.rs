@@ -1,0 +1,86 @@
+//! Finds the calls that one branch wrote while another moved their parameters and recorded nothing, as a text editor does.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use sandtable_compiler::Compiled;
+use sandtable_model::{Document, Parameter, Problem, Project};
+
+use crate::fields::visit_fields;
+
+/// The parameters of each function that a document declares.
+fn signatures(document: &mut Document) -> Vec<(&String, &mut Vec<Parameter>)> {
+    match document {
+        Document::Behavior(behavior) => vec![(&behavior.name, &mut behavior.parameters)],
+        Document::Catalog(catalog) => catalog.functions_mut().collect(),
+        _ => Vec::new(),
+    }
+}
+
+fn documents(project: &Project) -> impl Iterator<Item = (&str, Document)> {
+    project.files().filter_map(|(path, file)| Some((path, file.document()?.clone())))
+}
+
+/// Each text of a project, with the path of its file.
+fn texts(project: &Project) -> BTreeSet<(&str, String)> {
+    let mut all = BTreeSet::new();
+    for (path, mut document) in documents(project) {
+        visit_fields(path, &mut document, &mut |field| _ = all.insert((path, field.text.clone())));
+    }
+    all
+}
+
+/// A project with `moved_from` on each parameter that a branch has in another place, if there is any.
+fn with_moves_from(branch: &Project, project: &Project) -> Option<Project> {
+    let (mut earlier, mut marked) = (BTreeMap::new(), None);
+    for (_, mut document) in documents(branch) {
+        earlier
+            .extend(signatures(&mut document).into_iter().map(|it| (it.0.clone(), it.1.clone())));
+    }
+    for (path, mut document) in documents(project).filter(|_| !earlier.is_empty()) {
+        let mut has_moved = false;
+        for (name, parameters) in signatures(&mut document) {
+            let Some(old) = earlier.get(name) else { continue };
+            for (parameter, now) in parameters.iter_mut().zip(1..) {
+                let is_it = |it: &Parameter| {
+                    it.name == parameter.name || parameter.formerly.contains(&it.name)
+                };
+                let was = old.iter().position(is_it).map(|index| index + 1);
+                if parameter.moved_from.is_none() && was.is_some_and(|was| was != now) {
+                    (parameter.moved_from, has_moved) = (was, true);
+                }
+            }
+        }
+        if has_moved {
+            marked.get_or_insert_with(|| project.clone()).set(path, document);
+        }
+    }
+    marked
+}
+
+/// The problems of those calls. Each branch needs only the files in which it differs from the other.
+pub fn outdated_calls(
+    project: &Project,
+    [first, second]: &[Project; 2],
+    compile: fn(&Project) -> Compiled,
+) -> Vec<Problem> {
+    let mut found = Vec::new();
+    for (branch, other) in [(first, second), (second, first)] {
+        let Some(marked) = with_moves_from(branch, project) else { continue };
+        let own = &texts(branch) - &texts(other);
+        let mut places = BTreeSet::new();
+        for (path, mut document) in documents(project).filter(|it| branch.file(it.0).is_some()) {
+            visit_fields(path, &mut document, &mut |field| {
+                if own.contains(&(path, field.text.clone())) {
+                    places.insert((field.place.file, field.place.pointer));
+                }
+            });
+        }
+        let known = compile(project).problems;
+        found.extend(compile(&marked).problems.into_iter().filter(|it| {
+            it.rule == "argument-order"
+                && places.contains(&(it.place.file.clone(), it.place.pointer.clone()))
+                && known.iter().all(|known| known.place != it.place)
+        }));
+    }
+    found
+}
