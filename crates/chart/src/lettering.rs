@@ -111,11 +111,15 @@ impl Lettering<'_> {
 
     /// Whether its sentences are long and have arithmetic, which nobody would read aloud.
     fn is_a_calculation(self, element: &Element) -> bool {
-        let is_test = |text: &String| matches!(&element.kind, ElementKind::Condition(test) if test == text);
-        let said: String = element.texts().map(|it| Span::joined(&(self.spans)(it, is_test(it)))).collect();
+        let is_test =
+            |text: &String| matches!(&element.kind, ElementKind::Condition(test) if test == text);
+        let said: String =
+            element.texts().map(|it| Span::joined(&(self.spans)(it, is_test(it)))).collect();
         !matches!(element.kind, ElementKind::Each(_))
             && said.chars().count() > LONGEST_CALCULATION
-            && [" + ", " − ", " × ", " ÷ ", " modulo ", ", else "].iter().any(|it| said.contains(it))
+            && [" + ", " − ", " × ", " ÷ ", " modulo ", ", else "]
+                .iter()
+                .any(|it| said.contains(it))
     }
 
     /// An Each node's two texts. One that is still empty has words to click on.
@@ -192,8 +196,10 @@ fn empty_slot(prompt: &str) -> Vec<Span> {
 
 /// A call's sentence cut before its first slot, as in "Hide" and "from the threat". One of several calls is not cut.
 fn with_a_heading(mut spans: Vec<Span>) -> Option<[Vec<Span>; 2]> {
-    const LINKS: [&str; 17] =
-        ["a", "along", "at", "behind", "by", "for", "from", "in", "into", "of", "on", "round", "the", "to", "toward", "with", "within"];
+    const LINKS: [&str; 17] = [
+        "a", "along", "at", "behind", "by", "for", "from", "in", "into", "of", "on", "round",
+        "the", "to", "toward", "with", "within",
+    ];
     let opening = spans
         .first()
         .filter(|first| first.tone == Tone::Plain && first.text.starts_with(char::is_uppercase))?;

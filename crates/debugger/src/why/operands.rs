@@ -53,7 +53,9 @@ impl<'a> Test<'a> {
         while let Some(expr) = waiting.pop() {
             match &expr.op {
                 // What the compiler wrote for a name, such as a shared variable's, has no text of its own.
-                Op::Convert(inner) if inner.span.is_empty() && !expr.span.is_empty() => found.push(expr),
+                Op::Convert(inner) if inner.span.is_empty() && !expr.span.is_empty() => {
+                    found.push(expr)
+                }
                 Op::Not(inner) | Op::Convert(inner) => waiting.push(inner),
                 Op::Pure(Pure::Bool, inner) if expr.span.is_empty() => waiting.extend(inner),
                 // A timer that is not running has only its test to blame.

@@ -135,7 +135,11 @@ fn a_formula_is_said_in_words() {
         ("Wait(Random(1, 2))", false, "wait 1 to 2 s"),
         ("n = is_armed ? 3 : n", false, "if is armed, set n to 3"),
         ("not needs_bread and not WasHit()", true, "does not need bread and it was not hit"),
-        ("Remove(spots, place) + CornersOfRoom(r)", false, "(spots without place) and the corners of the room at r"),
+        (
+            "Remove(spots, place) + CornersOfRoom(r)",
+            false,
+            "(spots without place) and the corners of the room at r",
+        ),
         ("Wait(", false, "Wait("),
     ] {
         assert_eq!(words::in_words(&session.compiled().symbols, formula, is_test), sentence);
