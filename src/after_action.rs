@@ -115,14 +115,11 @@ impl AfterAction {
 
     /// As in `trainee scores 72 in office, after 80.5 s. The trainee is down.`
     pub fn summary(&self) -> String {
-        let Scorecard { scoring, seconds, outcome, was_altered, .. } = &self.card;
+        let Scorecard { scoring, seconds, .. } = &self.card;
         let (score, seconds) = (trimmed(self.card.score(), 1), trimmed(*seconds, 1));
-        let said = [
-            format!("{} scores {score} in {}, after {seconds} s.", scoring.who, self.scenario),
-            outcome.clone().unwrap_or_default(),
-            if *was_altered { "The run was altered by hand." } else { "" }.to_owned(),
-        ];
-        said.into_iter().filter(|it| !it.is_empty()).collect::<Vec<_>>().join(" ")
+        let opening =
+            format!("{} scores {score} in {}, after {seconds} s.", scoring.who, self.scenario);
+        self.card.remarks().fold(opening, |said, remark| said + " " + remark)
     }
 
     /// Each objective in the order of its first rule, with its points and the positions of its rules.

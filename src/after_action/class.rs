@@ -14,7 +14,7 @@ use crate::recordings;
 const MOST_DIFFERENCES: usize = 5;
 
 pub struct Class {
-    /// The best first.
+    /// The best first, and last those that were cut short, since they had less time to lose points.
     pub runs: Vec<ClassRun>,
     /// Why each of the other files could not be scored.
     pub refusals: Vec<String>,
@@ -79,6 +79,7 @@ impl Class {
             scored.map_or_else(|refusal| refusals.push(refusal), |run| runs.push(run));
         }
         runs.sort_by(|a, b| b.card.score().total_cmp(&a.card.score()));
+        runs.sort_by_key(|run| run.card.is_cut_short);
         Self { runs, refusals }
     }
 
@@ -100,15 +101,18 @@ impl Class {
         let row = |run: &ClassRun| {
             let (first, card) = (&self.runs[0], &run.card);
             let notes = [
-                card.outcome.clone(),
-                card.was_altered.then(|| "Altered by hand.".to_owned()),
                 (run.scenario != first.scenario).then(|| format!("It is of {}.", run.scenario)),
                 (run.scenario == first.scenario && card.scoring != first.card.scoring)
                     .then(|| "It has other rules.".to_owned()),
             ];
             let points =
                 rules.iter().map(|rule| run.points_for(rule).map(signed).unwrap_or_default());
-            let notes = notes.into_iter().flatten().collect::<Vec<_>>().join(" ");
+            let notes = card
+                .remarks()
+                .map(str::to_owned)
+                .chain(notes.into_iter().flatten())
+                .collect::<Vec<_>>()
+                .join(" ");
             [run.name(), trimmed(card.score(), 1), trimmed(card.seconds, 1)]
                 .into_iter()
                 .chain(points)
@@ -122,7 +126,11 @@ impl Class {
 
     /// What sets the best run apart from the worst, in a sentence.
     pub fn difference(&self) -> Option<String> {
-        let [best, .., worst] = &self.runs[..] else { return None };
+        let whole = self.runs.partition_point(|run| !run.card.is_cut_short);
+        let mut compared: Vec<&ClassRun> =
+            self.runs[..if whole > 1 { whole } else { self.runs.len() }].iter().collect();
+        compared.sort_by(|a, b| b.card.score().total_cmp(&a.card.score()));
+        let [best, .., worst] = compared[..] else { return None };
         let gap = |rule: &str| {
             best.points_for(rule).unwrap_or(0.0) - worst.points_for(rule).unwrap_or(0.0)
         };

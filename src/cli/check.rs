@@ -35,10 +35,7 @@ impl Check {
             Some(problem) => vec![problem.clone()],
             None => {
                 let mut problems = worlds::compile(&project).problems;
-                let branches = git::merged_branches(folder);
-                problems.extend(
-                    branches.iter().flat_map(|it| outdated_calls(&project, it, worlds::compile)),
-                );
+                problems.extend(outdated_calls(&project, &git::merges(folder), worlds::compile));
                 problems
             }
         };

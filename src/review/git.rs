@@ -1,6 +1,6 @@
 //! What Sandtable asks of git: a project at a revision, and a place among its merge drivers.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{BufRead, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -10,6 +10,7 @@ use sandtable_model::{File, MANIFEST_PATH, Project, read_bytes, write_bytes};
 
 use crate::quoting::for_sh;
 
+const MOST_MERGES: &str = "--max-count=10";
 const PATTERNS: [&str; 5] = [
     "/sandtable.ron",
     "/behaviors/**/*.ron",
@@ -96,17 +97,37 @@ pub fn project_at(folder: &Path, revision: &str) -> Result<Project, String> {
     }
 }
 
-/// The two branches of the merge that is under way, or else of the latest one. Each has only the files in which they differ.
-pub fn merged_branches(folder: &Path) -> Option<[Project; 2]> {
-    is_in_a_repository(folder).then_some(())?;
-    let commits = git(folder, &["rev-parse", "HEAD", "MERGE_HEAD", "--"], &[]).or_else(|_| {
-        git(
-            folder,
-            &["rev-list", "--merges", "-1", "--no-commit-header", "--format=%P", "HEAD", "--"],
-            &[],
-        )
-    });
-    let commits = String::from_utf8(commits.ok()?).ok()?;
+/// The two branches of the merge that is under way, and of the latest ones that brought a change to a declaration.
+pub fn merges(folder: &Path) -> Vec<[Project; 2]> {
+    if !is_in_a_repository(folder) {
+        return Vec::new();
+    }
+    let said = |arguments: &[&str]| {
+        String::from_utf8(git(folder, arguments, &[]).unwrap_or_default()).unwrap_or_default()
+    };
+    let under_way = said(&["rev-parse", "HEAD", "MERGE_HEAD", "--"]);
+    let earlier = said(&[
+        "log",
+        "--merges",
+        "--full-history",
+        "--diff-merges=separate",
+        "--no-textconv",
+        "--no-show-signature",
+        "-Gtype:",
+        "--no-patch",
+        "--format=%P",
+        MOST_MERGES,
+        "HEAD",
+        "--",
+        "behaviors",
+        "assets",
+    ]);
+    let all: BTreeSet<&str> = earlier.lines().chain([under_way.as_str()]).collect();
+    all.into_iter().filter_map(|commits| branches(folder, commits)).collect()
+}
+
+/// The first two of some commits, each with only the files in which they differ.
+fn branches(folder: &Path, commits: &str) -> Option<[Project; 2]> {
     let mut listings = commits.split_whitespace().map(|commit| listing(folder, commit).ok());
     let (first, second) = (listings.next()??, listings.next()??);
     let differing = |own: &BTreeMap<String, String>, other: &BTreeMap<String, String>| {

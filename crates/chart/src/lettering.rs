@@ -7,8 +7,11 @@ use crate::text::{Block, Style};
 
 /// The width of a connector's label in words, in points.
 const LABEL_WIDTH: f32 = 170.0;
-/// The most characters of arithmetic that are shown under a title.
+/// The most characters that are shown under a title, with arithmetic and without.
 const LONGEST_CALCULATION: usize = 50;
+const LONGEST_SUBTITLE: usize = 80;
+/// What stands under the title in their place.
+pub(crate) const FOLDED: &str = "by a formula…";
 
 /// A connector's part in the choice that it leaves.
 #[derive(Clone, Copy)]
@@ -53,8 +56,8 @@ impl Lettering<'_> {
         let mut block = Block::default();
         block.push_plain([element.title.as_str()], Style::TITLE);
         let has_a_title = !block.is_empty();
-        if has_a_title && self.is_words && self.is_a_calculation(element) {
-            block.push_plain(["by a formula"], Style::MAIN.as_subtitle().for_words(width));
+        if has_a_title && self.is_words && self.is_too_long(element) {
+            block.push_plain([FOLDED], Style::MAIN.as_subtitle().for_words(width));
             return block;
         }
         self.push(&mut block, &element.bindings, false, Style::BINDINGS, width);
@@ -109,17 +112,17 @@ impl Lettering<'_> {
         block
     }
 
-    /// Whether its sentences are long and have arithmetic, which nobody would read aloud.
-    fn is_a_calculation(self, element: &Element) -> bool {
+    /// Whether its sentences are more than anybody would read aloud after a title.
+    fn is_too_long(self, element: &Element) -> bool {
         let is_test =
             |text: &String| matches!(&element.kind, ElementKind::Condition(test) if test == text);
         let said: String =
             element.texts().map(|it| Span::joined(&(self.spans)(it, is_test(it)))).collect();
+        let has_arithmetic =
+            [" + ", " − ", " × ", " ÷ ", " modulo ", ", else "].iter().any(|it| said.contains(it));
         !matches!(element.kind, ElementKind::Each(_))
-            && said.chars().count() > LONGEST_CALCULATION
-            && [" + ", " − ", " × ", " ÷ ", " modulo ", ", else "]
-                .iter()
-                .any(|it| said.contains(it))
+            && said.chars().count()
+                > if has_arithmetic { LONGEST_CALCULATION } else { LONGEST_SUBTITLE }
     }
 
     /// An Each node's two texts. One that is still empty has words to click on.

@@ -67,6 +67,11 @@ pub struct Shape {
 }
 
 impl Shape {
+    /// Whether its title stands in for its sentences.
+    pub fn is_folded(&self) -> bool {
+        self.lines.last().is_some_and(|line| line.text == crate::lettering::FOLDED)
+    }
+
     /// The element's shape, centred on the origin.
     pub(crate) fn new(
         variant: &Variant,

@@ -19,6 +19,7 @@ mod outcomes;
 mod reused_names;
 mod shared_names;
 mod unheard_event;
+mod unheeded_wait;
 mod unreachable;
 mod variants;
 mod walks;
@@ -44,6 +45,7 @@ const RULES: &[fn(&FlowGraph) -> Vec<Problem>] = &[
     outcomes::check,
     choices::check,
     unheard_event::check,
+    unheeded_wait::check,
 ];
 
 pub(crate) fn run(lowered: &Lowered, problems: &mut Vec<Problem>) {

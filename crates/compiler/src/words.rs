@@ -141,6 +141,15 @@ impl Writer<'_> {
                 self.spans.push(Span::plain(link));
                 variable(self);
             }
+            _ if let ExprKind::Bool(holds) = value.kind
+                && ["is_", "has_", "was_", "can_", "needs_"]
+                    .iter()
+                    .any(|it| name.starts_with(it)) =>
+            {
+                self.say("note that it ", &value.span);
+                let state = if holds { words_of(name) } else { negated(&words_of(name)) };
+                self.in_a_slot(|it| it.say(state, source));
+            }
             _ if let ExprKind::Choice(parts) = &value.kind
                 && parts[2].as_name() == Some(name) =>
             {

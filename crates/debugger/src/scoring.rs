@@ -27,6 +27,10 @@ pub struct Scorecard {
     pub outcome: Option<String>,
     /// Whether someone set values, forced answers or edited the project during the run.
     pub was_altered: bool,
+    /// Whether a person gave any input, or the behaviors did everything.
+    pub was_played: bool,
+    /// Whether the run was stopped before its scenario's end.
+    pub is_cut_short: bool,
 }
 
 /// A stretch of a run in which one rule counted.
@@ -46,6 +50,19 @@ pub struct ScoredMoment {
 impl Scorecard {
     pub fn score(&self) -> f64 {
         self.scoring.start + self.moments.iter().map(|it| it.points).sum::<f64>()
+    }
+
+    /// How the run ended, and what sets it apart from one that was played fairly to its end.
+    pub fn remarks(&self) -> impl Iterator<Item = &str> {
+        let flags = [
+            (self.is_cut_short, "The run was stopped before its end."),
+            (self.was_altered, "The run was altered by hand."),
+            (!self.was_played, "Nobody played it."),
+        ];
+        self.outcome
+            .as_deref()
+            .into_iter()
+            .chain(flags.into_iter().filter(|it| it.0).map(|it| it.1))
     }
 
     /// The amount and the points of one rule.
@@ -102,12 +119,8 @@ impl Debugger {
             if let Intervention::Edit(version) = it { Some(version) } else { None }
         });
         let latest = edits.clone().next_back().unwrap_or(&self.first);
-        let scoring = latest
-            .project
-            .get::<Scenario>(&self.setup.scenario)
-            .map(|it| &it.scoring)
-            .filter(|it| !it.rules.is_empty());
-        let scoring = scoring
+        let scenario = latest.project.get::<Scenario>(&self.setup.scenario);
+        let Scenario { scoring, seconds: length_s, .. } = scenario.filter(|it| !it.scoring.rules.is_empty())
             .ok_or("its scenario had no scoring rules when it began. Add some under Scoring, and run it again.")?;
         if self.is_shown_as_recorded() {
             return Err("this Sandtable would play the run differently. Review it with the one that recorded it.".to_owned());
@@ -123,6 +136,8 @@ impl Debugger {
             seconds: 0.0,
             outcome: None,
             was_altered,
+            was_played: all.iter().any(|(_, it)| matches!(it, Intervention::Input(_))),
+            is_cut_short: false,
         };
         let (mut version, mut exprs) = (state.version.clone(), compiled(scoring, &state.version)?);
         let (mut values, mut scored) = (vec![0.0; exprs.len()], None);
@@ -173,6 +188,8 @@ impl Debugger {
             format!("{} has not been in the run. Play on until that agent arrives.", scoring.who)
         })?;
         Ok(Scorecard {
+            is_cut_short: state.rehearsal.outcome().is_none()
+                && state.rehearsal.seconds() + tick_s < *length_s,
             seconds: state.rehearsal.seconds(),
             outcome: state.rehearsal.outcome().map(str::to_owned),
             ..card

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use sandtable_compiler::Compiled;
-use sandtable_model::{Document, Parameter, Problem, Project};
+use sandtable_model::{Behavior, Document, DocumentKind, Parameter, Place, Problem, Project};
 
 use crate::fields::visit_fields;
 
@@ -20,12 +20,20 @@ fn documents(project: &Project) -> impl Iterator<Item = (&str, Document)> {
     project.files().filter_map(|(path, file)| Some((path, file.document()?.clone())))
 }
 
-/// Each text of a project, with the path of its file.
-fn texts(project: &Project) -> BTreeSet<(&str, String)> {
-    let mut all = BTreeSet::new();
-    for (path, mut document) in documents(project) {
-        visit_fields(path, &mut document, &mut |field| _ = all.insert((path, field.text.clone())));
-    }
+/// Each text of a document with its place, and with what tells it from the same text elsewhere, whatever is added round it.
+fn texts<'a>(path: &'a str, document: &Document) -> Vec<((&'a str, String, String), Place)> {
+    let owner = |place: &Place| {
+        let variant = Behavior::of(document)?.variants.get(place.index_in("variants")?)?;
+        let id = match place.index_in("elements") {
+            Some(index) => variant.elements.get(index)?.id.as_str(),
+            None => variant.connectors.get(place.index_in("connectors")?)?.id.as_str(),
+        };
+        Some(format!("{} {id}", variant.label()))
+    };
+    let mut all = Vec::new();
+    visit_fields(path, &mut document.clone(), &mut |field| {
+        all.push(((path, owner(&field.place).unwrap_or_default(), field.text.clone()), field.place))
+    });
     all
 }
 
@@ -57,28 +65,34 @@ fn with_moves_from(branch: &Project, project: &Project) -> Option<Project> {
     marked
 }
 
-/// The problems of those calls. Each branch needs only the files in which it differs from the other.
+/// The problems of those calls, given the two branches of each merge. A branch needs only the files in which it differs from the other.
 pub fn outdated_calls(
     project: &Project,
-    [first, second]: &[Project; 2],
+    merges: &[[Project; 2]],
     compile: fn(&Project) -> Compiled,
 ) -> Vec<Problem> {
-    let mut found = Vec::new();
-    for (branch, other) in [(first, second), (second, first)] {
+    let mut found: Vec<Problem> = Vec::new();
+    for (branch, other) in
+        merges.iter().flat_map(|[first, second]| [(first, second), (second, first)])
+    {
         let Some(marked) = with_moves_from(branch, project) else { continue };
-        let own = &texts(branch) - &texts(other);
-        let mut places = BTreeSet::new();
-        for (path, mut document) in documents(project).filter(|it| branch.file(it.0).is_some()) {
-            visit_fields(path, &mut document, &mut |field| {
-                if own.contains(&(path, field.text.clone())) {
-                    places.insert((field.place.file, field.place.pointer));
-                }
-            });
-        }
-        let known = compile(project).problems;
+        let [own, others] = [branch, other].map(|side| {
+            documents(side)
+                .flat_map(|(path, it)| texts(path, &it))
+                .map(|it| it.0)
+                .collect::<BTreeSet<_>>()
+        });
+        let kept = documents(project)
+            .filter(|it| branch.file(it.0).is_some())
+            .flat_map(|(path, it)| texts(path, &it));
+        let places: Vec<Place> = kept
+            .filter(|it| own.contains(&it.0) && !others.contains(&it.0))
+            .map(|it| it.1)
+            .collect();
+        let known = [compile(project).problems, found.clone()].concat();
         found.extend(compile(&marked).problems.into_iter().filter(|it| {
             it.rule == "argument-order"
-                && places.contains(&(it.place.file.clone(), it.place.pointer.clone()))
+                && places.iter().any(|place| it.place.is_within(place))
                 && known.iter().all(|known| known.place != it.place)
         }));
     }

@@ -5,6 +5,7 @@ mod checker;
 mod mapless;
 mod scoring_checks;
 mod script;
+mod task_checks;
 mod test_checks;
 
 use std::collections::{BTreeMap, BTreeSet};

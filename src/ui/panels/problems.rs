@@ -1,9 +1,10 @@
 //! The problems panel, with a row for each cause. A click jumps to its place, and an obvious fix is one more click.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use egui::{Align, Layout, Ui, vec2};
-use sandtable_model::{Problem, by_cause, counted};
+use sandtable_model::{Problem, Project, by_cause, counted};
 
 use crate::review::git;
 use crate::ui::shared::background_query::BackgroundQuery;
@@ -17,6 +18,8 @@ use crate::worlds;
 
 const PATIENCE: Duration = Duration::from_millis(2);
 
+type Merges = Arc<[[Project; 2]]>;
+
 #[derive(Default)]
 struct Problems {
     /// The cause whose other places are listed.
@@ -24,25 +27,26 @@ struct Problems {
     /// The file whose problems come first. It stays while the pointer is here, so that no row moves under a click.
     first_file: Option<String>,
     /// By the project's revision.
-    outdated_calls: BackgroundQuery<u64, Vec<Problem>>,
+    outdated_calls: BackgroundQuery<u64, (Merges, Vec<Problem>)>,
 }
 
-/// The calls that only git's latest merge shows to be written for other parameters.
+/// The calls that only git's merges show to be written for other parameters.
 fn outdated_calls(cx: &mut Cx, ui: &Ui) -> Vec<Problem> {
     let (session, query) = (cx.session, &mut cx.states.get_mut::<Problems>().outdated_calls);
     let Some(folder) = session.folder().filter(|it| git::is_in_a_repository(it)) else {
         return Vec::new();
     };
+    // Nobody merges in the midst of unsaved edits, so git is not asked after each.
+    let known = query.latest().filter(|_| session.is_dirty()).map(|it| it.0.clone());
     query.ask(ui.ctx(), session.revision(), PATIENCE, || {
         let (project, folder) = (session.project().clone(), folder.to_owned());
         move |_: &u64| {
-            let branches = git::merged_branches(&folder);
-            branches.map_or_else(Vec::new, |it| {
-                sandtable_project::outdated_calls(&project, &it, worlds::compile)
-            })
+            let merges = known.unwrap_or_else(|| git::merges(&folder).into());
+            let problems = sandtable_project::outdated_calls(&project, &merges, worlds::compile);
+            (merges, problems)
         }
     });
-    query.answer_to(&session.revision()).cloned().unwrap_or_default()
+    query.answer_to(&session.revision()).map(|it| it.1.clone()).unwrap_or_default()
 }
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {

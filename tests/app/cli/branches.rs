@@ -256,6 +256,11 @@ fn a_call_from_before_a_swap_in_a_text_editor_is_an_error_after_the_merge() {
         let during = outdated();
         commit();
         assert_eq!((during.len(), &during), (1, &outdated()));
+        on_branch(&desk, "notes", "base");
+        write("Other", &["extra"], "Wait(extra)");
+        commit();
+        desk.git("checkout -q merged").and_then(|_| desk.git("merge -q --no-edit notes")).unwrap();
+        assert_eq!(outdated(), during, "a later merge does not hide it");
         assert_says(&during[0], &["behaviors/New.ron", "short: 2, long: 8"]);
         write("New", &[], "Rest(short: 2, long: 8)");
         assert_eq!(outdated(), [""; 0]);

@@ -47,7 +47,11 @@ fn a_recording_is_scored_as_text_as_json_and_on_a_page_and_a_class_in_a_table() 
     );
     assert_says(
         &desk.expect(0, "review short.sandrun").out,
-        &["guard scores 17 in room", "Reports <b>: never, 0"],
+        &[
+            "guard scores 17 in room",
+            "stopped before its end. Nobody played it.",
+            "Reports <b>: never, 0",
+        ],
     );
 
     desk.write("torn.sandrun", &desk.read("long.sandrun")[..900]);
@@ -89,4 +93,31 @@ fn the_book_says_which_objectives_are_untested_or_failing() {
     desk.edit_patrol("Say(\"All quiet.\")", "Wait(1)");
     desk.expect(0, "export p --to html --out book");
     assert_says(&desk.read("book/index.html"), &["<strong>failing</strong>"]);
+}
+
+#[test]
+fn a_misspelt_task_and_units_that_wait_for_each_other_are_reported() {
+    let desk = Desk::with_starter();
+    let check = |[first, second]: [&str; 2]| {
+        let unit = |name: &str, orders: &str| {
+            format!(
+                r#"(name: "{name}", side: "blue", at: (2, 2), behavior: "Patrol", orders: ({orders}))"#
+            )
+        };
+        let agents = [unit("ann", first), unit("ben", second)].join(", ");
+        desk.write(
+            "p/assets/scenarios/pair.ron",
+            &format!(r#"Scenario(map: "room", seconds: 9, agents: [{agents}])"#),
+        );
+        desk.expect(0, "check p").err
+    };
+    let [for_ann, for_ben] =
+        ["ann", "ben"].map(|it| format!(r#"task: "hold", when: Reports(who: "{it}")"#));
+    assert_says(
+        &check([&for_ben, &for_ann]),
+        &["ann waits here for a report that never comes", "ben waits"],
+    );
+    let in_turn = format!(r#"task: "patrol", then: [({for_ben})]"#);
+    assert!(!check([&in_turn, &for_ann]).contains("warning"));
+    assert_says(&check([r#"task: "claer""#, ""]), &["`claer` is spelt almost like `clear`"]);
 }

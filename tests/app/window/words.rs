@@ -115,3 +115,20 @@ fn a_variant_follows_its_base_and_a_change_is_reverted() {
     window.click("Add the variant");
     assert_eq!(window.behavior("Patrol").variants[2].follows, Some(1));
 }
+
+#[test]
+fn a_title_stands_in_for_a_long_calculation_which_a_double_click_finds() {
+    let formula = "Wait(laps * 2 + laps * laps / 3 + Max(laps, 4) * Min(laps, 5) - 1)";
+    let titled =
+        super::PATROL.replace(r#"do: "Wait(2)""#, &format!(r#"title: "Rest", do: "{formula}""#));
+    let mut window =
+        Window::on(super::with_file(super::three_waits(), "behaviors/Patrol.ron", &titled));
+    let node = window
+        .labels()
+        .into_iter()
+        .find(|it| it.starts_with("Action") && it.contains("Rest"))
+        .unwrap();
+    assert!(window.rect(&node).height() < 2.0 * window.rect("Action Wait(1)").height());
+    window.double_click(window.at(&node));
+    assert!(window.shows("Title"));
+}

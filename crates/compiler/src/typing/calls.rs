@@ -8,7 +8,6 @@ use sandtable_model::{Direction, NameKind, Remedy, counted, did_you_mean};
 use sandtable_runtime::Value;
 use sandtable_runtime::code::{Core, Expr, Op, Output, Pure, Type, Watch};
 
-use super::lists;
 use super::operators::common_type;
 use super::{Mistake, Role, Scope, can_convert};
 use crate::symbols::{Parameter, Target};
@@ -100,7 +99,7 @@ impl<'a> Scope<'a> {
                 Expr::new(Op::Core(function, values), ty)
             }
             Target::Watch(function) => self.watch(function, values, ty, call),
-            Target::Over(function) => lists::over(function, values, ty, call),
+            Target::Over(function) => self.over(function, values, ty, call),
             Target::Is
             | Target::Behavior(_)
             | Target::Wait

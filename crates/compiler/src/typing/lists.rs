@@ -131,12 +131,28 @@ impl Scope<'_> {
         }
         Expr::new(Op::Item, Type::Any)
     }
-}
 
-/// A function that fails on an empty list is also given the list's text, for its error.
-pub(super) fn over(function: Over, mut values: Vec<Expr>, ty: Type, call: &Call) -> Expr {
-    if function.needs_an_item() {
-        values.push(Expr::constant(call.arguments[0].to_string().into(), Type::Text));
+    /// A function that fails on an empty list is also given the list's text, for its error.
+    pub(super) fn over(
+        &mut self,
+        function: Over,
+        mut values: Vec<Expr>,
+        ty: Type,
+        call: &Call,
+    ) -> Expr {
+        if function.needs_an_item() {
+            let list = &call.arguments[0];
+            if matches!(&list.kind, ExprKind::List(items) if items.is_empty()) {
+                let cause = "this list is always empty, so it has no item to give";
+                self.warnings.push(Mistake::new(
+                    "out-of-range",
+                    list.span.clone(),
+                    cause,
+                    "Choose a list.",
+                ));
+            }
+            values.push(Expr::constant(list.to_string().into(), Type::Text));
+        }
+        Expr::new(Op::Over(function, values), ty)
     }
-    Expr::new(Op::Over(function, values), ty)
 }

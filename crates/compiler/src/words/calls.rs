@@ -173,6 +173,7 @@ impl Writer<'_> {
                         if !(phrase.ends_with(&format!("{{{name}}} s")) && self.range(argument)) {
                             self.closed_slot(argument)
                         }
+                        self.name_own_room();
                     }
                     (None, default) => {
                         let literal = default.as_ref().map(|value| self.symbols.literal(value));

@@ -130,8 +130,17 @@ impl Writer<'_> {
             |arguments: &[Expr]| matches!(arguments, [item] if item.as_name() == Some(ITEM));
         match (self.arguments_of("Distance", measure), &measure.kind) {
             ([item, place] | [place, item], _) if item.as_name() == Some(ITEM) => {
-                let opening = if is_least { "the nearest to " } else { "the furthest from " };
-                self.words(source, &[(opening, place), (" of ", list)])
+                let is_here = place.as_call().is_some_and(|it| it.name.text == "MyPosition");
+                match (is_here, is_least) {
+                    (true, true) => self.words(source, &[("the nearest of ", list)]),
+                    (true, false) => self.words(source, &[("the furthest of ", list)]),
+                    (false, true) => {
+                        self.words(source, &[("the nearest to ", place), (" of ", list)])
+                    }
+                    (false, false) => {
+                        self.words(source, &[("the furthest from ", place), (" of ", list)])
+                    }
+                }
             }
             (_, ExprKind::Choice(parts))
                 if !is_least
@@ -208,6 +217,19 @@ impl Writer<'_> {
             let link = &mut self.spans[at].text;
             link.truncate(link.len() - " from ".len());
             self.spans.remove(at + 1);
+        }
+    }
+
+    /// Turns "the room at its position", which has just been said, into "this room".
+    pub(super) fn name_own_room(&mut self) {
+        let [.., link, place] = &mut self.spans[..] else { return };
+        for noun in ["room", "building"].into_iter().filter(|_| place.text == "its position") {
+            if let Some(before) =
+                link.text.strip_suffix(&format!("the {noun} at ")).filter(|it| !it.is_empty())
+            {
+                link.text = before.to_owned();
+                return place.text = format!("this {noun}");
+            }
         }
     }
 

@@ -155,6 +155,22 @@ fn a_result_that_is_read_before_the_call_has_handed_it_back() {
 }
 
 #[test]
+fn a_wait_that_nothing_waits_for_is_reported() {
+    check_says(
+        "[Wait(3)] -> (CanSee()) -> end",
+        r#"Warning unheeded-wait: Condition(id: "e1", if: "CanSee()")"#,
+        "3 s make no difference",
+    );
+    check("[Wait(3)] -> (IsDone() && CanSee()) -> end", &[]);
+    check("[Wait(99)] -> (CanSee()) -> end", &[]);
+}
+
+#[test]
+fn a_list_that_is_always_empty_has_no_item_to_give() {
+    check_says("[Wait(OneOf([]))]", "Warning out-of-range: []", "is always empty");
+}
+
+#[test]
 fn a_behavior_cannot_use_what_only_tests_know() {
     check_says(
         "[] -> (Starts('Go') > 0) -> end",

@@ -205,6 +205,9 @@ impl Feature {
                 ("highway", "footway" | "pedestrian" | "cycleway" | "steps") => {
                     Kind::Way(Surface::Tile, width(1.8))
                 }
+                ("man_made", "pier" | "breakwater" | "groyne" | "quay") => {
+                    Kind::Way(Surface::Tile, width(3.0))
+                }
                 ("highway", "path" | "bridleway") => Kind::Way(Surface::Earth, width(1.8)),
                 ("railway", _) if !self.tag("bridge").is_empty() => {
                     Kind::Way(Surface::Earth, width(4.0))

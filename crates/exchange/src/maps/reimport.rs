@@ -21,11 +21,14 @@ pub struct Renewed {
 /// For each list, how many of its first items came from the source, and their checksum.
 type Parts = BTreeMap<String, (usize, String)>;
 
+#[derive(Default)]
 struct Lists {
     before: Parts,
     now: Parts,
     /// The lists in which the author has changed or deleted something from the source.
     changed: Vec<&'static str>,
+    /// The lists that have lost a part on which the author had set something.
+    orphaned: Vec<&'static str>,
 }
 
 fn checksum<T: Serialize>(items: &[T]) -> String {
@@ -103,9 +106,7 @@ impl Lists {
                 new.iter_mut().any(|part| moved(old, part).map(|it| *part = it).is_some());
             !is_placed && plain(old) != *old
         });
-        if !own.is_empty() && !self.changed.contains(&list) {
-            self.changed.push(list);
-        }
+        self.orphaned.extend((!own.is_empty()).then_some(list));
     }
 
     /// The author's version of a part counts over the source's of the same name.
@@ -145,8 +146,7 @@ fn rescaled(old: &Map, ratio: f64) -> Map {
     // A list that is as it came is renewed anyway. In any other, every item counts as the author's.
     let mut lists = Lists {
         before: old.source.iter().flat_map(|it| it.parts.clone()).collect(),
-        now: Parts::new(),
-        changed: Vec::new(),
+        ..Lists::default()
     };
     let markers = old.markers.len()
         - lists.additions("markers", &old.markers, &[]).map_or(old.markers.len(), <[_]>::len);
@@ -174,7 +174,7 @@ impl Renewed {
             (old * ratio).distance(new) < SAME_PLACE_M
         };
         let before = old.source.as_ref().map(|source| source.parts.clone()).unwrap_or_default();
-        let mut lists = Lists { before, now: Parts::new(), changed: Vec::new() };
+        let mut lists = Lists { before, ..Lists::default() };
         let drawn = if is_foreign { &blank } else { old };
         macro_rules! renew {
             ($how:ident: $($list:ident),*) => { $(lists.$how(stringify!($list), &drawn.$list, &mut map.$list);)* };
@@ -215,7 +215,12 @@ impl Renewed {
         map.source.get_or_insert_default().parts = lists.now;
         let loss = match &lists.changed[..] {
             _ if is_foreign => Some("it was drawn by hand".to_owned()),
-            [] => None,
+            [] => (!lists.orphaned.is_empty()).then(|| {
+                format!(
+                    "some {} that you have named, locked or barred are no longer there",
+                    lists.orphaned.join(" and ")
+                )
+            }),
             lists => {
                 Some(format!("both you and the source have changed its {}", lists.join(" and ")))
             }

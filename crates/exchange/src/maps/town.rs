@@ -173,7 +173,9 @@ impl Town {
             lines().flat_map(pieces).flat_map(|band| shapes::areas_within(&band, extent)).collect()
         };
         // A road or a stream that ends where it began is still a line, unless it says otherwise.
-        let is_a_line = matches!(shape, Shape::Line(_)) && feature.tag("area").is_empty();
+        let is_a_deck = !feature.tag("man_made").is_empty() && shape.area().is_some();
+        let is_a_line =
+            matches!(shape, Shape::Line(_)) && feature.tag("area").is_empty() && !is_a_deck;
         let is_a_band = is_a_line
             && (matches!(kind, Kind::Way(..))
                 || ["river", "canal", "stream", "ditch", "drain"]
@@ -264,7 +266,7 @@ impl Town {
         self.deep_water.extend(sea);
     }
 
-    /// Small patches lie over large ones, streams over those, and roads over all. A road over deep water is a bridge.
+    /// Small patches lie over large ones, streams over those, and roads over all. A road over deep water is a bridge, and no building has water in it.
     fn lay_the_ground(&mut self) {
         self.grounds.sort_by(|a, b| signed_area(&b.1[0]).total_cmp(&signed_area(&a.1[0])));
         self.ways.sort_by_key(|(surface, _)| *surface == Surface::Road);
@@ -274,16 +276,21 @@ impl Town {
             outline: shapes::outline(area),
             floor: 0,
         }));
+        let dry: Vec<&Area> = self
+            .ways
+            .iter()
+            .map(|it| &it.1)
+            .chain(self.footprints.iter().map(|it| &it.area))
+            .collect();
         let boxes: Vec<[DVec2; 2]> =
-            self.ways.iter().map(|(_, area)| bounds(area[0].iter().copied())).collect();
+            dry.iter().map(|area| bounds(area[0].iter().copied())).collect();
         for water in &self.deep_water {
             let [least, greatest] = bounds(water[0].iter().copied());
-            let near = self
-                .ways
+            let near = dry
                 .iter()
                 .zip(&boxes)
                 .filter(|(_, [from, to])| from.cmple(greatest).all() && to.cmpge(least).all());
-            let parts = shapes::without(water, &near.map(|((_, area), _)| area.clone()).collect());
+            let parts = shapes::without(water, &near.map(|(area, _)| Area::clone(area)).collect());
             let obstacle = |part: &Area| Obstacle {
                 outline: shapes::outline(part),
                 height: 0.0,

@@ -72,6 +72,22 @@ fn new_ways<'a>(
         .collect()
 }
 
+/// The names of the locals that a side has in a variant, and the ancestor has not.
+fn new_locals<'a>(
+    ancestor: &'a Behavior,
+    side: &'a Behavior,
+    like: &Variant,
+) -> BTreeSet<&'a String> {
+    let names = |behavior: &'a Behavior| -> BTreeSet<&String> {
+        counterpart(behavior, like)
+            .iter()
+            .flat_map(|it| &behavior.variants[*it].locals)
+            .map(|it| &it.name)
+            .collect()
+    };
+    &names(side) - &names(ancestor)
+}
+
 /// The elements whose ways out a side has added to, taken from or reordered in a follower, and not in its base.
 fn changed_ways<'a>(
     ancestor: &'a Behavior,
@@ -143,6 +159,9 @@ pub(super) fn contested(
             found.extend(captured(ancestor, side, merged, variant));
             let Some(base) = merged.base_of(index) else { continue };
             let other = if std::ptr::eq(side, ours) { theirs } else { ours };
+            let twins = &new_locals(ancestor, side, variant) & &new_locals(ancestor, other, base);
+            let inherited = new_locals(ancestor, side, base);
+            found.extend(twins.difference(&inherited).map(|name| ("locals", name.to_string())));
             for from in &changed_ways(ancestor, side, variant) & &new_ways(ancestor, other, base) {
                 found.extend([("variants", variant.label()), (DISPUTED[0], from.to_string())]);
                 let ways = [ancestor, side].map(|it| ways_out(it, variant).remove(from));

@@ -210,10 +210,18 @@ fn markers_without_a_base_ask_about_each_difference() {
 }
 
 #[test]
-fn a_connector_that_was_moved_as_text_or_a_followers_ways_out_are_never_settled_silently() {
+fn a_connector_that_was_moved_as_text_or_a_followers_ways_out_and_locals_are_never_settled_silently()
+ {
     const TO_A: Edits = &[(r#"(from: "b", to: "c")"#, r#"(from: "b", to: "a")"#)];
     const WITHOUT_C: Edits = &[("follows: {}", r#"follows: {}, removed: (elements: ["c"])"#)];
-    let cases: [(Edits, Edits); 6] = [
+    let cases: [(Edits, Edits); 7] = [
+        (
+            &[("follows: {}", r#"follows: {}, locals: [(name: "k", type: "int", value: "1")]"#)],
+            &[
+                ("locals: [", r#"locals: [(name: "k", type: "int", value: "9"), "#),
+                ("Wait(3)", "Wait(k)"),
+            ],
+        ),
         (&[(r#"initial: "a""#, r#"initial: "a", catch: "c""#)], WITHOUT_C),
         (&[(r#"to: "b")"#, r#"to: "b"), (from: "a", to: "c")"#)], WITHOUT_C),
         (TO_A, &[(r#", (from: "b", to: "c")"#, "")]),

@@ -4,7 +4,6 @@ use std::cell::{Cell, OnceCell};
 
 use glam::DVec3;
 
-use crate::geometry::Segment;
 use crate::terrain::{Barrier, RadialIndex};
 use crate::{Terrain, Threat};
 
@@ -43,12 +42,16 @@ impl<'a> ThreatView<'a> {
     }
 
     /// The share of a short line at which it sees a head that moves along it, if it does between the line's ends.
-    pub fn glimpse(&self, line @ [from, to]: [DVec3; 2]) -> Option<f64> {
-        let distance_m =
-            Segment::new(from.truncate(), to.truncate()).distance_to(self.eyes.truncate());
-        let share = (distance_m <= self.range_m)
-            .then(|| self.terrain.glimpse(self.eyes, line, &self.screen))??;
-        self.sees(from.lerp(to, share)).then_some(share)
+    pub fn glimpse(&self, [from, to]: [DVec3; 2]) -> Option<f64> {
+        let (along, offset) = (to - from, self.eyes - from);
+        let nearest = offset.dot(along) / along.length_squared();
+        let spare_m2 = self.range_m * self.range_m - (offset - along * nearest).length_squared();
+        let half = (spare_m2 / along.length_squared()).sqrt();
+        // The part that is in range. There is none if `half` is no number.
+        let (first, last) = ((nearest - half).max(0.0), (nearest + half).min(1.0));
+        (half > 0.0 && first < last).then_some(())?;
+        let in_range = [first, last].map(|share| from.lerp(to, share));
+        Some(first + (last - first) * self.terrain.glimpse(self.eyes, in_range, &self.screen)?)
     }
 
     #[inline(never)]

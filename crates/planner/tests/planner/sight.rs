@@ -116,3 +116,23 @@ fn a_strip_of_sight_that_is_narrower_than_a_cell_counts_as_exposed() {
         }
     }
 }
+
+#[test]
+fn a_short_stretch_between_a_shadow_and_the_end_of_a_threats_range_counts_as_exposed() {
+    for nth in 0..10 {
+        // The shadow ends at this x, and the range 20 cm further on.
+        let edge = 20.0 + f64::from(nth) * 0.097;
+        let terrain = field(|it| it.walls.push(Wall::new([-100.0, 10.0], [edge / 2.0, 10.0])));
+        let mut settings = watched_from(&[at(0.0, 20.0)]);
+        settings.threats[0].range_m = (edge + 0.2).hypot(20.0);
+        for leg in route(terrain.plan(at(10.0, 0.0), at(30.0, 0.0), &settings)).legs {
+            assert!(
+                leg.is_exposed
+                    || leg.to.x <= edge
+                    || leg.from.x >= edge + 0.2
+                    || leg.to.y.min(leg.from.y) < -0.1,
+                "{leg:?}"
+            );
+        }
+    }
+}

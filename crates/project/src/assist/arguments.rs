@@ -146,7 +146,10 @@ pub fn call_templates(scope: &Scope, callable: &Callable) -> Vec<String> {
         // Its commonest scores have words of their own: the nearest, and the furthest.
         let by_distance =
             ["-", ""].map(|sign| format!("Best([], {sign}Distance(it, Vector(0, 0)))"));
-        return [template].into_iter().chain(by_distance).collect();
+        let from_here = symbols
+            .callable("MyPosition")
+            .map(|_| "Best([], -Distance(it, MyPosition()))".to_owned());
+        return [template].into_iter().chain(from_here).chain(by_distance).collect();
     }
     let index = (0..callable.parameters.len()).find(|index| callable.takes_an_event(*index));
     let (Some(index), Some(form), Some(_)) =

@@ -11,6 +11,7 @@ use sandtable_model::expression::{
     Binary, Expr, ExprKind, Role, Statement, parse, parse_as_statements, parse_statements,
     quote_name, quote_text,
 };
+use sandtable_model::sentence::words_of;
 use sandtable_model::{Catalog, Direction, Event, Group, Map, Project, Scenario, phrase};
 
 use crate::{Edit, Session};
@@ -282,7 +283,8 @@ impl<'a> Slot<'a> {
                 let found = match callable.kind {
                     CallableKind::Predicate(_) if !takes_values => None,
                     CallableKind::Predicate(found)
-                        if fits(found) || (callable.gives_an_item() && !is_test) =>
+                        if fits(found)
+                            || (callable.gives_an_item() && !is_test && ty != Some(Type::List)) =>
                     {
                         Some((call, "predicate"))
                     }
@@ -304,6 +306,17 @@ impl<'a> Slot<'a> {
         }
         all.extend(of_events);
         all.retain(|filling| filling.formula != self.text);
+        // Gaps can make two functions read alike.
+        for later in 1..all.len() {
+            let is_a_twin =
+                |it: &Filling| it.words == all[later].words && it.name != all[later].name;
+            if let Some(earlier) = all[..later].iter().position(is_a_twin) {
+                for twin in [earlier, later] {
+                    let Filling { words, name, .. } = &mut all[twin];
+                    words.extend((!name.is_empty()).then(|| format!(" ({})", words_of(name))));
+                }
+            }
+        }
         if ty == Some(Type::List) {
             let mut judge = self.scope.clone();
             all.retain(|it| it.kind == "list" || self.has_fitting_items(&mut judge, it));

@@ -140,6 +140,12 @@ fn a_formula_is_said_in_words() {
             false,
             "(spots without place) and the corners of the room at r",
         ),
+        ("is_armed = false", false, "note that it is not armed"),
+        (
+            "Best(CornersOfRoom(MyPosition()), -Distance(it, MyPosition()))",
+            false,
+            "the nearest of the corners of this room",
+        ),
         ("Wait(", false, "Wait("),
     ] {
         assert_eq!(words::in_words(&session.compiled().symbols, formula, is_test), sentence);
@@ -253,6 +259,7 @@ fn the_best_of_a_list_is_offered_only_lists_of_what_is_wanted() {
         ["OrderedPatrol", "VisibleEnemies"].map(|name| offered(formula).contains(&name.to_owned()))
     };
     assert_eq!(has("MoveTo(Best([], 0))"), [true, false]);
+    assert!(!offered("MoveTo(OneOf([]))").contains(&"Best".to_owned()));
     assert_eq!(has("Aim(OneOf([]))"), [false, true]);
     assert_eq!(has("Say(Length([]))"), [true, true]);
 }

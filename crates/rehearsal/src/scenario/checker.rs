@@ -267,7 +267,12 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn task(&mut self, Orders { marker, patrol, toward, when, until, .. }: &Orders, place: &Place) {
+    fn task(
+        &mut self,
+        Orders { task, marker, patrol, toward, when, until, .. }: &Orders,
+        place: &Place,
+    ) {
+        self.spelling_of_task(task, place);
         let names = [
             (NamedPart::Marker, "marker", marker),
             (NamedPart::Marker, "toward", toward),

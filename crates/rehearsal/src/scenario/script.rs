@@ -75,6 +75,7 @@ impl Script {
         for (place, participant) in file.items("agents", &scenario.agents) {
             checker.orders(&participant.orders, &place.field("orders"));
         }
+        checker.endless_waits(&file);
         for (index, event) in scenario.events.iter().enumerate() {
             script.events.push((event.clone(), checker.event(event, &file.item("events", index))));
         }

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::DVec2;
-use sandtable_planner::{Action, Leg, Position, Posture, Subject, Terrain, Way};
+use sandtable_planner::{Action, Leg, Position, Posture, Subject, Terrain, Threat, Way};
 use sandtable_runtime::{Progress, Runtime};
 use sandtable_site::Planar;
 use serde::Serialize;
@@ -29,6 +29,8 @@ const BETWEEN_PLANS_S: f64 = 1.0;
 /// How often a member who cannot go on has the route planned anew, before it fails.
 const MOST_SETBACKS: u8 = 3;
 const WIDEST_M: f64 = 100.0;
+/// How closely a member's way is tested for exposure.
+const SIGHT_SPACING_M: f64 = 0.1;
 
 /// What the members share.
 #[derive(Clone, Debug, Serialize)]
@@ -71,7 +73,7 @@ pub(crate) struct Marcher {
     setbacks: u8,
 }
 
-fn stages_of(legs: &[Leg], reach_m: f64) -> Arc<[Stage]> {
+fn stages_of(legs: &[Leg]) -> Vec<Stage> {
     let (mut stages, mut along_m) = (Vec::new(), 0.0);
     for whole in legs {
         let is_divisible = matches!(whole.action, Action::Move | Action::GoThroughDoor(_));
@@ -92,7 +94,11 @@ fn stages_of(legs: &[Leg], reach_m: f64) -> Arc<[Stage]> {
             leg.from = leg.to;
         }
     }
-    // It closes up and spreads out at half a right angle, so each stage minds the nearest tight one each way.
+    stages
+}
+
+/// A unit closes up and spreads out at half a right angle, so each stage minds the nearest tight one each way.
+fn spread_out(mut stages: Vec<Stage>, reach_m: f64) -> Arc<[Stage]> {
     let is_tight = |stage: &Stage| stage.leg.is_single_file || stage.leg.action != Action::Move;
     let tight: Vec<f64> = stages
         .iter()
@@ -170,6 +176,39 @@ impl March {
         free.or_else(|| terrain.nearest_footing(leg.to, 1.5)).unwrap_or(leg.to)
     }
 
+    /// Puts the unit in single file wherever the route is hidden and a member's own way beside it is not.
+    fn close_up_where_seen(&mut self, world: &Sandbox, threats: &[Threat], reach_m: f64) {
+        loop {
+            let shows = |stage: usize, body: &usize| {
+                let [from, to] = [stage - 1, stage].map(|it| self.place(*body, it, world));
+                let count = (from.distance_to(to) / SIGHT_SPACING_M).ceil().max(1.0);
+                (0..=count as u32).any(|nth| {
+                    let place = to.moved_to(from.at().lerp(to.at(), f64::from(nth) / count));
+                    threats.iter().any(|it| {
+                        it.eyes.position.distance_to(place) <= it.range_m + SIGHT_SPACING_M
+                            && world
+                                .site
+                                .terrain
+                                .can_see(it.eyes, place.eyes(self.stages[stage].leg.posture))
+                    })
+                })
+            };
+            let is_hidden = |leg: &Leg| !leg.is_exposed && !leg.is_single_file;
+            let seen: Vec<usize> = (1..self.stages.len())
+                .filter(|stage| {
+                    is_hidden(&self.stages[*stage].leg)
+                        && self.unit.iter().any(|body| shows(*stage, body))
+                })
+                .collect();
+            if seen.is_empty() {
+                return;
+            }
+            let mut stages = self.stages.to_vec();
+            seen.into_iter().for_each(|stage| stages[stage].leg.is_single_file = true);
+            self.stages = spread_out(stages, reach_m);
+        }
+    }
+
     /// Whether a member knows of a threat that the route does not allow for.
     fn is_outdated_for(&self, me: &Body, world: &Sandbox) -> bool {
         world.seconds_since(self.planned) >= BETWEEN_PLANS_S
@@ -209,8 +248,13 @@ impl March {
         };
         let terrain = world.terrain_for_routes(me);
         let [start, goal] = [start, self.goal].map(|end| world.footing_near(me, &terrain, end));
-        self.stages =
-            stages_of(&world.route_of(me, terrain.plan(start, goal, &settings))?.legs, reach_m);
+        self.stages = spread_out(
+            stages_of(&world.route_of(me, terrain.plan(start, goal, &settings))?.legs),
+            reach_m,
+        );
+        if reach_m > 0.0 && !settings.threats.is_empty() {
+            self.close_up_where_seen(world, &settings.threats, reach_m);
+        }
         (self.planned, self.plans) = (world.tick, self.plans + 1);
         // How far each has come was measured along the old route.
         self.leads.values_mut().for_each(|(lead_m, _)| *lead_m = f64::MAX);

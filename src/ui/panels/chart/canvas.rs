@@ -8,7 +8,7 @@ use egui::{Pos2, Rect, Sense, Ui};
 use gestures::Gesture;
 use sandtable_chart::{Chart, Lettering};
 use sandtable_compiler::words;
-use sandtable_model::Variant;
+use sandtable_model::{ElementKind, Variant};
 use sandtable_project::{Selection, assist};
 
 use super::adding::{self, Adding};
@@ -247,10 +247,21 @@ impl Canvas {
             .shape_at(at)
             .and_then(|shape| callee(cx.session.project(), variant, shape));
         let help = callee.map_or("", |behavior| &behavior.help);
-        if !help.is_empty() || !comment.is_empty() || !problems.is_empty() {
+        let folded = scene
+            .geometry
+            .shape_at(at)
+            .filter(|it| it.is_folded())
+            .map(|it| &variant.elements[it.element]);
+        let sentences = folded.map_or_else(String::new, |element| {
+            let is_test = |text: &String| matches!(&element.kind, ElementKind::Condition(test) if test == text);
+            let said = element.texts().filter(|it| !it.is_empty()).map(|it| words::in_words(cx.symbols(), it, is_test(it)));
+            said.collect::<Vec<_>>().join("\n") + "\nDouble-click to change it in the inspector."
+        });
+        if folded.is_some() || !help.is_empty() || !comment.is_empty() || !problems.is_empty() {
             scene.response.clone().on_hover_ui_at_pointer(|ui| {
                 ui.set_max_width(340.0);
-                for text in [help, comment].into_iter().filter(|text| !text.is_empty()) {
+                for text in [&sentences, help, comment].into_iter().filter(|text| !text.is_empty())
+                {
                     ui.label(text);
                 }
                 problems.iter().for_each(|problem| rows::explain(cx, ui, problem));

@@ -263,6 +263,11 @@ fn the_sea_lies_on_the_right_of_a_coastline_and_round_its_islands() {
         can_stand(&[coast(&west), coast(&east), coast(&island), road.clone()]),
         [true, false, true]
     );
+    let pier = (line(&[[10.0, 10.0], [10.0, -35.0]]), r#""man_made": "pier""#);
+    assert_eq!(
+        can_stand(&[coast(&west), coast(&east), coast(&island), road.clone(), pier]),
+        [true; 3]
+    );
     let broken = in_metres(&[coast(&west), coast(&island), road], 1.0);
     assert!(broken.notes.iter().any(|it| it.contains("coastline has gaps")), "{:?}", broken.notes);
 }

@@ -57,7 +57,7 @@ impl<'a> Slot<'a> {
                     && self.scope.choices().all(|known| known != name)
                     && symbols.event(name).is_none()
             };
-            [Type::Int, Type::Text, Type::Vector, Type::List]
+            [Type::Bool, Type::Int, Type::Text, Type::Vector, Type::List]
                 .iter()
                 .any(|ty| zero(symbols, *ty) == text)
                 || parse(text).is_ok_and(|it| it.as_name().is_some_and(is_unknown))

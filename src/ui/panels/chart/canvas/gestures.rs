@@ -16,8 +16,9 @@ use super::super::scene::Scene;
 use super::super::snapping;
 use super::Canvas;
 use crate::ui::shared::commands;
-use crate::ui::shared::context::Cx;
+use crate::ui::shared::context::{Cx, Request};
 use crate::ui::shared::elements::can_lead_on;
+use crate::ui::shared::pane::Pane;
 use crate::ui::shared::view::{Navigation, only_connector};
 use crate::ui::widgets;
 
@@ -186,6 +187,13 @@ impl Canvas {
             match only_connector(&cx.view.selection) {
                 Some(connector) => {
                     self.adding = Some(Adding::new(Spot::on_connector(connector, at)))
+                }
+                None if scene
+                    .geometry
+                    .shape_at(camera::chart_vector(at))
+                    .is_some_and(|it| it.is_folded()) =>
+                {
+                    cx.ask(Request::Show(Pane::INSPECTOR))
                 }
                 None if slots(cx, scene).iter().any(PlacedSlot::is_empty) => {
                     self.filling = Filling::first(cx, scene, false)
