@@ -126,7 +126,7 @@ fn a_title_stands_in_for_a_long_calculation_which_a_double_click_finds() {
     let node = window
         .labels()
         .into_iter()
-        .find(|it| it.starts_with("Action") && it.contains("Rest"))
+        .find(|it| it.contains("Rest"))
         .unwrap();
     assert!(window.rect(&node).height() < 2.0 * window.rect("Action Wait(1)").height());
     window.double_click(window.at(&node));

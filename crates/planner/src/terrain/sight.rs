@@ -12,7 +12,7 @@ use crate::{FLOOR_HEIGHT_M, Feature, Point, Position, Terrain, Viewpoint};
 const STAIRWELL_M: f64 = 0.6;
 const LONGEST_STRIDE_M: f64 = 4.0;
 /// The narrowest strips of sight that are found: between two barriers' shadows, and in the shadow of the ground or a floor.
-const NARROWEST_SLIT_M: f64 = 0.01;
+const NARROWEST_SLIT_M: f64 = 0.001;
 const NARROWEST_DIP_M: f64 = 0.4;
 
 /// Something that a sight line meets.
