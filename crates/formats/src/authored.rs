@@ -2,10 +2,13 @@
 
 use std::sync::LazyLock;
 
+use sandtable_lab::targets;
+use sandtable_model::experiment::Experiment;
 use sandtable_model::expression::parse_statements;
+use sandtable_model::merging::{Side, Versions};
 use sandtable_model::{Document, File, Locator, MANIFEST_PATH, Project, Scenario};
 
-static PROJECT: LazyLock<Project> =
+pub(crate) static PROJECT: LazyLock<Project> =
     LazyLock::new(|| Project::read(&crate::frozen("project")).unwrap());
 
 /// Every problem has a place in its file's text, and a scenario that starts can run.
@@ -122,4 +125,56 @@ fn refused(file: &File) -> bool {
     let text = file.text();
     assert!(text.get(Locator::new(&text).find(&file.problem().unwrap().place)).is_some());
     false
+}
+
+/// A map that is imported can be stored and read again.
+pub fn map(bytes: &[u8]) -> bool {
+    let has = |word: &[u8]| bytes.windows(word.len()).any(|it| it == word);
+    let extension = match () {
+        () if has(b"<osm") => "osm",
+        () if has(b"<map") => "tmx",
+        () if has(b"{") => "json",
+        () => "asc",
+    };
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("new").with_extension(extension);
+    std::fs::write(&path, bytes).unwrap();
+    let Ok(imported) = sandtable_exchange::maps::import(&path, &Default::default(), None) else {
+        return false;
+    };
+    let (mut project, path) = (Project::default(), "assets/new.ron");
+    project.set(path, imported.map);
+    assert_eq!(File::read(path, project.file(path).unwrap().text().as_bytes()).problem(), None);
+    true
+}
+
+/// Another side's version of a behavior is merged into a file that can be read, and so is each way of settling it.
+pub fn merge(bytes: &[u8]) -> bool {
+    let (path, theirs) = ("behaviors/Sentry.ron", String::from_utf8_lossy(bytes));
+    let base = PROJECT.file(path).unwrap().text();
+    let Some(versions) = Versions::new(path, &base, &base.replace('1', "2"), &theirs) else {
+        return false;
+    };
+    let settled = [Side::Ours, Side::Theirs].map(|side| versions.text(&|_| side));
+    for text in settled.into_iter().flatten().chain([versions.marked_text()]) {
+        assert!(File::read(path, text.as_bytes()).document().is_some(), "{text}");
+    }
+    true
+}
+
+/// An expert's statement, or a sheet of targets, gives an experiment that can be stored and read again.
+pub fn targets(bytes: &[u8]) -> bool {
+    static CALIBRATED: LazyLock<(Project, sandtable_compiler::Compiled)> = LazyLock::new(|| {
+        let project = Project::read(&crate::frozen("../version-2/calibration/project")).unwrap();
+        let compiled = sandtable_worlds::compile(&project);
+        (project, compiled)
+    });
+    let ((project, compiled), text) = (&*CALIBRATED, String::from_utf8_lossy(bytes));
+    let (path, old) = project.all::<Experiment>().next().unwrap();
+    let read = targets::read_statement(project, &compiled.symbols, old, &text)
+        .or_else(|_| targets::read_sheet(old, &text, "").map(|it| it.0));
+    let (Ok(experiment), mut project) = (read, Project::default()) else { return false };
+    project.set(path, experiment);
+    assert_eq!(File::read(path, project.file(path).unwrap().text().as_bytes()).problem(), None);
+    true
 }

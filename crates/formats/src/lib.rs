@@ -4,6 +4,7 @@
 //! put to use, as a file that passes its checks and fails later is the worse fault.
 
 mod authored;
+mod protocol;
 mod stored;
 
 use std::path::{Path, PathBuf};
@@ -12,11 +13,16 @@ pub use authored::put_to_use;
 
 pub type Reader = fn(&[u8]) -> bool;
 
-pub const READERS: [(&str, Reader); 11] = [
+pub const READERS: [(&str, Reader); 16] = [
     ("expression", authored::expression),
     ("ron", authored::ron),
     ("roster", authored::roster),
     ("sbj", authored::sbj),
+    ("map", authored::map),
+    ("merge", authored::merge),
+    ("targets", authored::targets),
+    ("game", protocol::from_a_game),
+    ("editor", protocol::from_the_editor),
     ("library", stored::library),
     ("snapshot", stored::snapshot),
     ("trace", stored::trace),

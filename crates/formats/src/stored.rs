@@ -11,11 +11,11 @@ use sandtable_runtime::{FlightRecording, Host, Program, Runtime, Snapshot, Spawn
 
 const TICKS: u64 = 4;
 
-static PROGRAM: LazyLock<Program> = LazyLock::new(|| {
+pub(crate) static PROGRAM: LazyLock<Program> = LazyLock::new(|| {
     Program::from_json(&read_text(&crate::frozen("library.json")).unwrap()).unwrap()
 });
 
-fn host(program: &Program) -> impl Host + use<> {
+pub(crate) fn host(program: &Program) -> impl Host + use<> {
     BareHost::new(program, &[], |_, _: &str, _: &[Value]| {})
 }
 
@@ -27,15 +27,19 @@ fn play(mut runtime: Runtime) {
     drop(Runtime::restore(program, &saved, &mut host));
 }
 
-pub fn library(bytes: &[u8]) -> bool {
-    let text = String::from_utf8_lossy(bytes);
-    let signed = text.find("\"rules\"").map(|at| {
+/// A library's text with a checksum that fits.
+pub(crate) fn signed(text: &str) -> Option<String> {
+    text.find("\"rules\"").map(|at| {
         let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
         let checksum = text[at..].trim_end().bytes().fold(0xcbf2_9ce4_8422_2325, step);
         format!("{{\"sandtable_library\":1,\"checksum\":\"{checksum:016x}\",{}", &text[at..])
-    });
-    let loaded =
-        Program::from_json(&text).or_else(|_| Program::from_json(&signed.unwrap_or_default()));
+    })
+}
+
+pub fn library(bytes: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(bytes);
+    let loaded = Program::from_json(&text)
+        .or_else(|_| Program::from_json(&signed(&text).unwrap_or_default()));
     let Ok(program) = loaded else { return false };
     let mut runtime = Runtime::new(program.clone(), 1);
     program.behaviors().for_each(|it| drop(runtime.spawn(&Spawn::new(it))));

@@ -145,3 +145,23 @@ fn stored_files() {
     check("flight", &[fs::read(frozen("game.sandflight")).unwrap()], 400);
     check("catalog", &[fs::read(frozen("game.sandcatalog")).unwrap()], 200);
 }
+
+#[test]
+#[ignore = "tries many generated cases"]
+fn maps_targets_and_merges() {
+    for name in ["map", "targets"] {
+        let files = fs::read_dir(format!("{ROOT}/crates/formats/samples/{name}")).unwrap();
+        let mut samples: Vec<_> = files.map(|it| fs::read(it.unwrap().path()).unwrap()).collect();
+        samples.sort();
+        assert!(samples.iter().all(|it| reader(name)(it)));
+        check(name, &samples, 500);
+    }
+    check("merge", &[fs::read(frozen("project/behaviors/Sentry.ron")).unwrap()], 200);
+}
+
+#[test]
+#[ignore = "tries many generated cases"]
+fn the_live_protocol() {
+    check("game", &[fs::read(frozen("trace.sandtrace")).unwrap()], 200);
+    check("editor", &[fs::read(frozen("library.json")).unwrap()], 150);
+}
