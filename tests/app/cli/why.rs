@@ -29,7 +29,7 @@ fn a_recording_answers_without_its_project() {
         desk.expect(0, "why r.sandrun --agent poor-shot --tick 2590 --about DiveForCover");
     assert_says(
         &behavior.out,
-        &["was not on poor-shot's stack", "The way to it is through `ReactToGrenade(grenade)`"],
+        &["was not on poor-shot's stack", "Another way to it is through `ReactToGrenade(grenade)`"],
     );
 }
 

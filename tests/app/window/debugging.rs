@@ -173,7 +173,7 @@ fn an_edit_runs_at_once_a_broken_one_is_held_back_and_a_rewind_leaves_a_ghost() 
     window.expect("Action Wait(99), current");
     window.expect("Changed at 1.03 s");
     window.click_on("They part in tick");
-    window.expect("as “is done” was true and “laps” was 3");
+    window.expect("as “that is done” was true and “laps” was 3");
 
     window.click_on("Action Wait(99)");
     window.key(Key::Delete);
@@ -239,7 +239,7 @@ fn three_clicks_tell_why_a_defender_in_the_office_ignored_a_grenade() {
     window.expect("m away is not seen: behind wall");
 
     window.click("‹ The whole stack");
-    window.click("“is terrified”");
+    window.click("“it is terrified”");
     window.retype("Condition Is(Terrified)", "Is(Terrified) || Heard(Blast)");
     window.choose("Speed", "4×");
     window.run_until(90);

@@ -123,7 +123,7 @@ fn a_title_stands_in_for_a_long_calculation_which_a_double_click_finds() {
         super::PATROL.replace(r#"do: "Wait(2)""#, &format!(r#"title: "Rest", do: "{formula}""#));
     let mut window =
         Window::on(super::with_file(super::three_waits(), "behaviors/Patrol.ron", &titled));
-    let node = window.labels().into_iter().find(|it| it.contains("Rest")).unwrap();
+    let node = format!("Action {formula}");
     assert!(window.rect(&node).height() < 2.0 * window.rect("Action Wait(1)").height());
     window.double_click(window.at(&node));
     assert!(window.shows("Title"));

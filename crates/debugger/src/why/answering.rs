@@ -13,6 +13,9 @@ use super::wording::{chart, node, time, writer};
 use super::{Answer, FrameReport, Inquiry, Sentence, Verdict};
 use crate::Part;
 
+/// How many ways to a behavior that was not called are told.
+const MOST_WAYS: usize = 3;
+
 const MOST_OTHER_WAYS: usize = 3;
 
 impl Inquiry {
@@ -266,7 +269,7 @@ impl Inquiry {
         sentences
     }
 
-    /// The call, in a chart that was on the stack, that would most directly have led to the question's behavior.
+    /// The calls, in charts that were on the stack, that would most directly have led to the question's behavior.
     fn missed_call(&self, question: &Question, record: &TickRecord) -> Vec<Sentence> {
         let code = self.code();
         let frames = record.scans.iter().flat_map(|it| &it.frames);
@@ -274,7 +277,8 @@ impl Inquiry {
             frames.map(|it| code.node(it.standing.node).variant).collect();
         let first = code.variants[question.variant as usize].behavior;
         let (mut waiting, mut seen) = (VecDeque::from([first]), BTreeSet::from([first]));
-        while let Some(behavior) = waiting.pop_front() {
+        let (mut said, mut ways) = (Vec::new(), 0);
+        while let Some(behavior) = waiting.pop_front().filter(|_| ways < MOST_WAYS) {
             let calls_it = |it: &u32| {
                 code.node(*it)
                     .steps
@@ -291,22 +295,28 @@ impl Inquiry {
                 answers.max_by_key(|it| it.1.verdict)
             {
                 let way = say![
-                    "The way to it is through ",
+                    if ways == 0 {
+                        "The way to it is through "
+                    } else {
+                        "Another way to it is through "
+                    },
                     node(code, caller),
                     " in ",
                     chart(code, caller),
                     ". ",
                     sentence
                 ];
-                return [way].into_iter().chain(details).collect();
+                said.extend([way].into_iter().chain(details));
+                ways += 1;
             }
             waiting.extend(
                 callers
                     .iter()
+                    .filter(|it| !on_stack.contains(&code.node(**it).variant))
                     .map(|it| code.variant_of(*it).behavior)
                     .filter(|it| seen.insert(*it)),
             );
         }
-        Vec::new()
+        said
     }
 }
