@@ -131,3 +131,9 @@ fn check_tells_of_a_name_that_misses_its_row_an_attribute_out_of_range_and_a_tes
         ],
     );
 }
+
+#[test]
+fn a_row_of_totals_does_not_pass_for_an_individual_in_silence() {
+    let output = read(&Desk::with_sample(), b"name,calmness\nAda,0.2\nBo,0.3\nTotal,0.5\n");
+    assert_says(&output.err, &["the row Total is read as one more individual"]);
+}
