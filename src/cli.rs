@@ -212,6 +212,20 @@ fn read_project(path: &Path) -> Result<(Project, &Path), Failure> {
     Ok((project, folder))
 }
 
+/// Compiles a project, with the problems that only the history of its folder shows.
+fn compile_with_history(project: &Project, folder: &Path) -> sandtable_compiler::Compiled {
+    let mut compiled = crate::worlds::compile(project);
+    for merge in crate::review::git::merges(folder) {
+        sandtable_project::add_outdated_calls(
+            &mut compiled,
+            project,
+            &merge,
+            crate::worlds::compile,
+        );
+    }
+    compiled
+}
+
 /// Makes one edit of the project in a folder, as the window would, and saves it.
 fn edit_project(folder: &Path, edit: sandtable_project::Edit) -> Outcome {
     let failure = |error: &dyn std::fmt::Display| Failure::Message(error.to_string());

@@ -14,7 +14,7 @@ use crate::recordings;
 const MOST_DIFFERENCES: usize = 5;
 
 pub struct Class {
-    /// The best first, and last those that were cut short, since they had less time to lose points.
+    /// The best first. Those that nobody played follow, and then those that were cut short and so had less time to lose points.
     pub runs: Vec<ClassRun>,
     /// Why each of the other files could not be scored.
     pub refusals: Vec<String>,
@@ -30,6 +30,11 @@ impl ClassRun {
     /// A recording is known by its file's name.
     pub fn name(&self) -> String {
         self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// Only runs that are alike in these compare fairly.
+    fn irregularities(&self) -> [bool; 2] {
+        [self.card.is_cut_short, !self.card.was_played]
     }
 
     pub fn points_for(&self, rule: &str) -> Option<f64> {
@@ -79,7 +84,7 @@ impl Class {
             scored.map_or_else(|refusal| refusals.push(refusal), |run| runs.push(run));
         }
         runs.sort_by(|a, b| b.card.score().total_cmp(&a.card.score()));
-        runs.sort_by_key(|run| run.card.is_cut_short);
+        runs.sort_by_key(ClassRun::irregularities);
         Self { runs, refusals }
     }
 
@@ -126,7 +131,8 @@ impl Class {
 
     /// What sets the best run apart from the worst, in a sentence.
     pub fn difference(&self) -> Option<String> {
-        let whole = self.runs.partition_point(|run| !run.card.is_cut_short);
+        let whole =
+            self.runs.partition_point(|run| run.irregularities() == self.runs[0].irregularities());
         let mut compared: Vec<&ClassRun> =
             self.runs[..if whole > 1 { whole } else { self.runs.len() }].iter().collect();
         compared.sort_by(|a, b| b.card.score().total_cmp(&a.card.score()));

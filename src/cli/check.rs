@@ -3,13 +3,10 @@ use std::path::PathBuf;
 
 use sandtable_model::paths::Shown;
 use sandtable_model::{File, Locator, MANIFEST_PATH, Problem, Project};
-use sandtable_project::outdated_calls;
 use serde_json::{Value, json};
 
 use super::report::{Reporter, tally};
-use super::{Failure, Outcome};
-use crate::review::git;
-use crate::worlds;
+use super::{Failure, Outcome, compile_with_history};
 
 /// List every problem in a project. Exits with 1 if any is an error.
 #[derive(clap::Args)]
@@ -33,11 +30,7 @@ impl Check {
         // Without a readable manifest nothing else can be trusted.
         let problems = match project.file(MANIFEST_PATH).and_then(File::problem) {
             Some(problem) => vec![problem.clone()],
-            None => {
-                let mut problems = worlds::compile(&project).problems;
-                problems.extend(outdated_calls(&project, &git::merges(folder), worlds::compile));
-                problems
-            }
+            None => compile_with_history(&project, folder).problems,
         };
         if self.json {
             writeln!(out, "{:#}", as_json(&project, &problems))?;

@@ -10,7 +10,7 @@ use sandtable_model::paths::Shown;
 use super::force::Force;
 use super::report::Reporter;
 use super::{Failure, Outcome, read_project};
-use crate::{exporting, worlds};
+use crate::exporting;
 
 /// Write the library for a game, for another tool, or for review.
 #[derive(clap::Args)]
@@ -63,7 +63,8 @@ fn formats() -> impl TypedValueParser<Value = Format> {
 impl Export {
     pub fn run(self, out: &mut impl Write) -> Outcome {
         let (project, folder) = read_project(&self.project)?;
-        let (compiled, reporter) = (worlds::compile(&project), Reporter::new(&project, folder));
+        let (compiled, reporter) =
+            (super::compile_with_history(&project, folder), Reporter::new(&project, folder));
         // A half-drawn chart is worth reviewing, but one that is silently missing misleads.
         if project.unreadable().next().is_some() {
             reporter.unreadable_files();

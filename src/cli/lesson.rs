@@ -9,7 +9,7 @@ use sandtable_model::{Output, Scenario, require_reopenable};
 use super::force::Force;
 use super::report::Reporter;
 use super::{Failure, Outcome, named, read_project};
-use crate::{recordings, worlds};
+use crate::recordings;
 
 /// Write a scored scenario as one file, which opens straight into play with no editor.
 #[derive(clap::Args)]
@@ -39,7 +39,8 @@ fn lesson_file(text: &str) -> Result<PathBuf, &'static str> {
 impl Lesson {
     pub fn run(self, out: &mut impl Write) -> Outcome {
         let (project, folder) = read_project(&self.project)?;
-        let (reporter, compiled) = (Reporter::new(&project, folder), worlds::compile(&project));
+        let (reporter, compiled) =
+            (Reporter::new(&project, folder), super::compile_with_history(&project, folder));
         reporter.unreadable_files();
         let (path, _) =
             named::<Scenario>(&project, "scenario", &self.scenario, "This project has none.")?;

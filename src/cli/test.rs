@@ -84,7 +84,8 @@ impl Test {
             .as_ref()
             .map(|path| Output::new(path, junit::KIND, self.force.is_given))
             .transpose()?;
-        let (reporter, compiled) = (Reporter::new(&project, folder), worlds::compile(&project));
+        let (reporter, compiled) =
+            (Reporter::new(&project, folder), super::compile_with_history(&project, folder));
         reporter.unreadable_files();
         let chosen: Vec<ListedTest> = testing::all(&project)
             .filter(|it| it.matches(self.filter.as_deref().unwrap_or("")))

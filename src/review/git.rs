@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 
 use sandtable_model::paths::{Shown, is_of_a_document};
 use sandtable_model::{File, MANIFEST_PATH, Project, read_bytes, write_bytes};
+use sandtable_project::Merge;
 
 use crate::quoting::for_sh;
 
@@ -98,7 +99,7 @@ pub fn project_at(folder: &Path, revision: &str) -> Result<Project, String> {
 }
 
 /// The two branches of the merge that is under way, and of the latest ones that brought a change to a declaration.
-pub fn merges(folder: &Path) -> Vec<[Project; 2]> {
+pub fn merges(folder: &Path) -> Vec<Merge> {
     if !is_in_a_repository(folder) {
         return Vec::new();
     }
@@ -127,7 +128,7 @@ pub fn merges(folder: &Path) -> Vec<[Project; 2]> {
 }
 
 /// The first two of some commits, each with only the files in which they differ.
-fn branches(folder: &Path, commits: &str) -> Option<[Project; 2]> {
+fn branches(folder: &Path, commits: &str) -> Option<Merge> {
     let mut listings = commits.split_whitespace().map(|commit| listing(folder, commit).ok());
     let (first, second) = (listings.next()??, listings.next()??);
     let differing = |own: &BTreeMap<String, String>, other: &BTreeMap<String, String>| {

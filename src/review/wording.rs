@@ -425,7 +425,7 @@ impl<'a> Wording<'a> {
                 "is removed on one side, and the other has built on it"
             }
             Reason::Dependence => {
-                "is new on one side, and the other uses that name for something else"
+                "is new on one side, and the other uses that name for something else. If you keep both, rename one"
             }
             Reason::Value if !self.versions.has_base() => "differs between the two sides",
             Reason::Value if has(Side::Base) && has(Side::Ours) != has(Side::Theirs) => {

@@ -32,7 +32,7 @@ pub use edit::{Applied, CaseEdit, Edit};
 pub use fixes::Fix;
 pub use found::Found;
 pub use fresh::{free_name, lasting_part};
-pub use merged_calls::outdated_calls;
+pub use merged_calls::{Merge, add_outdated_calls};
 pub use recovery::{AbandonedCopy, Recovery};
 pub use refusal::Refusal;
 pub use reloading::Keep;

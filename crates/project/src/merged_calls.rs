@@ -1,38 +1,54 @@
 //! Finds the calls that one branch wrote while another moved their parameters and recorded nothing, as a text editor does.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use sandtable_compiler::Compiled;
 use sandtable_model::{Behavior, Document, DocumentKind, Parameter, Place, Problem, Project};
 
 use crate::fields::visit_fields;
 
-/// The parameters of each function that a document declares.
-fn signatures(document: &mut Document) -> Vec<(&String, &mut Vec<Parameter>)> {
+/// The two branches of a merge. Each needs only the files in which it differs from the other.
+pub type Merge = [Project; 2];
+
+/// The parameters of each function that a document declares, by the function's first name.
+fn signatures(document: &mut Document) -> Vec<(String, &mut Vec<Parameter>)> {
     match document {
-        Document::Behavior(behavior) => vec![(&behavior.name, &mut behavior.parameters)],
-        Document::Catalog(catalog) => catalog.functions_mut().collect(),
+        Document::Behavior(behavior) => {
+            vec![(first_name(behavior).clone(), &mut behavior.parameters)]
+        }
+        Document::Catalog(catalog) => {
+            catalog.functions_mut().map(|(name, all)| (name.clone(), all)).collect()
+        }
         _ => Vec::new(),
     }
+}
+
+fn first_name(behavior: &Behavior) -> &String {
+    behavior.formerly.first().unwrap_or(&behavior.name)
 }
 
 fn documents(project: &Project) -> impl Iterator<Item = (&str, Document)> {
     project.files().filter_map(|(path, file)| Some((path, file.document()?.clone())))
 }
 
-/// Each text of a document with its place, and with what tells it from the same text elsewhere, whatever is added round it.
-fn texts<'a>(path: &'a str, document: &Document) -> Vec<((&'a str, String, String), Place)> {
-    let owner = |place: &Place| {
-        let variant = Behavior::of(document)?.variants.get(place.index_in("variants")?)?;
+/// Each text of a document with its place, after a name for its element that outlasts additions, renames and moves of the file.
+fn texts(path: &str, document: &Document) -> Vec<(String, String, Place)> {
+    let element = |place: &Place| {
+        let behavior = Behavior::of(document)?;
+        let variant = behavior.variants.get(place.index_in("variants")?)?;
         let id = match place.index_in("elements") {
             Some(index) => variant.elements.get(index)?.id.as_str(),
             None => variant.connectors.get(place.index_in("connectors")?)?.id.as_str(),
         };
-        Some(format!("{} {id}", variant.label()))
+        Some(format!("{} {} {id}", first_name(behavior), variant.label()))
     };
     let mut all = Vec::new();
     visit_fields(path, &mut document.clone(), &mut |field| {
-        all.push(((path, owner(&field.place).unwrap_or_default(), field.text.clone()), field.place))
+        all.push((
+            element(&field.place).unwrap_or_else(|| path.to_owned()),
+            field.text.clone(),
+            field.place,
+        ))
     });
     all
 }
@@ -42,19 +58,24 @@ fn with_moves_from(branch: &Project, project: &Project) -> Option<Project> {
     let (mut earlier, mut marked) = (BTreeMap::new(), None);
     for (_, mut document) in documents(branch) {
         earlier
-            .extend(signatures(&mut document).into_iter().map(|it| (it.0.clone(), it.1.clone())));
+            .extend(signatures(&mut document).into_iter().map(|(name, all)| (name, all.clone())));
     }
-    for (path, mut document) in documents(project).filter(|_| !earlier.is_empty()) {
+    for (path, mut document) in documents(project).take_while(|_| !earlier.is_empty()) {
         let mut has_moved = false;
         for (name, parameters) in signatures(&mut document) {
-            let Some(old) = earlier.get(name) else { continue };
-            for (parameter, now) in parameters.iter_mut().zip(1..) {
-                let is_it = |it: &Parameter| {
-                    it.name == parameter.name || parameter.formerly.contains(&it.name)
+            let Some(old) = earlier.get(&name) else { continue };
+            let place_of = |new: &Parameter| {
+                old.iter().position(|it| it.name == new.name || new.formerly.contains(&it.name))
+            };
+            let places: Vec<Option<usize>> = parameters.iter().map(place_of).collect();
+            for (now, (parameter, was)) in parameters.iter_mut().zip(&places).enumerate() {
+                // One that the branch lacks may stand where a parameter that has moved was.
+                let from = match was {
+                    Some(was) => (*was != now).then_some(was + 1),
+                    None => places.contains(&Some(now)).then_some(0),
                 };
-                let was = old.iter().position(is_it).map(|index| index + 1);
-                if parameter.moved_from.is_none() && was.is_some_and(|was| was != now) {
-                    (parameter.moved_from, has_moved) = (was, true);
+                if parameter.moved_from.is_none() && from.is_some() {
+                    (parameter.moved_from, has_moved) = (from, true);
                 }
             }
         }
@@ -65,36 +86,45 @@ fn with_moves_from(branch: &Project, project: &Project) -> Option<Project> {
     marked
 }
 
-/// The problems of those calls, given the two branches of each merge. A branch needs only the files in which it differs from the other.
-pub fn outdated_calls(
+/// The name of the element at a problem's place, and the text of the arguments there.
+fn arguments_at(project: &Project, place: &Place) -> Option<(String, String)> {
+    let all = texts(&place.file, project.file(&place.file)?.document()?);
+    let (element, text, _) = all.into_iter().find(|it| it.2.pointer == place.pointer)?;
+    let call = text.get(place.span.clone()?)?;
+    Some((element, call[call.find(['(', '['])?..].to_owned()))
+}
+
+fn has_arguments(branch: &Project, (element, arguments): &(String, String)) -> bool {
+    documents(branch).any(|(path, it)| {
+        texts(path, &it).iter().any(|it| it.0 == *element && it.1.contains(arguments))
+    })
+}
+
+pub(crate) fn outdated_calls(
     project: &Project,
-    merges: &[[Project; 2]],
-    compile: fn(&Project) -> Compiled,
+    [first, second]: &Merge,
+    compile: impl Fn(&Project) -> Compiled,
 ) -> Vec<Problem> {
     let mut found: Vec<Problem> = Vec::new();
-    for (branch, other) in
-        merges.iter().flat_map(|[first, second]| [(first, second), (second, first)])
-    {
+    for (branch, other) in [(first, second), (second, first)] {
         let Some(marked) = with_moves_from(branch, project) else { continue };
-        let [own, others] = [branch, other].map(|side| {
-            documents(side)
-                .flat_map(|(path, it)| texts(path, &it))
-                .map(|it| it.0)
-                .collect::<BTreeSet<_>>()
-        });
-        let kept = documents(project)
-            .filter(|it| branch.file(it.0).is_some())
-            .flat_map(|(path, it)| texts(path, &it));
-        let places: Vec<Place> = kept
-            .filter(|it| own.contains(&it.0) && !others.contains(&it.0))
-            .map(|it| it.1)
-            .collect();
-        let known = [compile(project).problems, found.clone()].concat();
         found.extend(compile(&marked).problems.into_iter().filter(|it| {
             it.rule == "argument-order"
-                && places.iter().any(|place| it.place.is_within(place))
-                && known.iter().all(|known| known.place != it.place)
+                && arguments_at(project, &it.place)
+                    .is_some_and(|it| has_arguments(branch, &it) && !has_arguments(other, &it))
         }));
     }
     found
+}
+
+/// Adds the problems of those calls to what a project has compiled to.
+pub fn add_outdated_calls(
+    compiled: &mut Compiled,
+    project: &Project,
+    merge: &Merge,
+    compile: impl Fn(&Project) -> Compiled,
+) {
+    let mut found = outdated_calls(project, merge, compile);
+    found.retain(|it| compiled.problems.iter().all(|known| known.place != it.place));
+    compiled.problems.extend(found);
 }

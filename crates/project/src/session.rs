@@ -12,6 +12,7 @@ use sandtable_model::{DiskError, DocumentKind, File, OperationHook, Project, Var
 use crate::differences::differing_paths;
 use crate::fresh::Ids;
 use crate::history::{History, UndoStep};
+use crate::merged_calls::{Merge, add_outdated_calls, outdated_calls};
 use crate::saving::Store;
 use crate::{Applied, ChartRef, SaveError};
 
@@ -27,6 +28,8 @@ pub struct Session {
     pub(crate) store: Store,
     pub(crate) clashes: BTreeMap<String, Option<File>>,
     pub(crate) ids: Ids,
+    /// The merges that had left calls for other parameters when they were last looked at.
+    merges: Vec<Merge>,
 }
 
 impl Session {
@@ -43,6 +46,7 @@ impl Session {
             history: History::default(),
             clashes: BTreeMap::new(),
             ids: Ids::unpredictable(),
+            merges: Vec::new(),
         }
     }
 
@@ -66,6 +70,7 @@ impl Session {
         Self {
             compiled: self.compiled.clone(),
             outdated: self.outdated.clone(),
+            merges: self.merges.clone(),
             ..Self::new(self.project.clone(), self.rules)
         }
     }
@@ -88,11 +93,27 @@ impl Session {
     pub fn compiled(&self) -> &Arc<Compiled> {
         self.compiled.get_or_init(|| {
             let world = (self.rules)(&self.project);
-            Arc::new(match self.outdated.take() {
+            let mut compiled = match self.outdated.take() {
                 Some(earlier) => recompile(&self.project, world, &earlier),
                 None => compile(&self.project, world),
-            })
+            };
+            for merge in &self.merges {
+                add_outdated_calls(&mut compiled, &self.project, merge, |it| compile(it, world));
+            }
+            Arc::new(compiled)
         })
+    }
+
+    /// From now on, counts among the problems each call that one of these merges shows to be written for other parameters.
+    pub fn heed_merges(&mut self, mut merges: Vec<Merge>) {
+        let world = (self.rules)(&self.project);
+        merges.retain(|merge| {
+            !outdated_calls(&self.project, merge, |it| compile(it, world)).is_empty()
+        });
+        if !(merges.is_empty() && self.merges.is_empty()) {
+            self.merges = merges;
+            self.note_change();
+        }
     }
 
     /// Grows with every change to the project.

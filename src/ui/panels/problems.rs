@@ -1,24 +1,14 @@
 //! The problems panel, with a row for each cause. A click jumps to its place, and an obvious fix is one more click.
 
-use std::sync::Arc;
-use std::time::Duration;
-
 use egui::{Align, Layout, Ui, vec2};
-use sandtable_model::{Problem, Project, by_cause, counted};
+use sandtable_model::{Problem, by_cause, counted};
 
-use crate::review::git;
-use crate::ui::shared::background_query::BackgroundQuery;
 use crate::ui::shared::context::{Cx, Request};
 use crate::ui::shared::elements;
 use crate::ui::shared::pane::Pane;
 use crate::ui::shared::rows::fix_buttons;
 use crate::ui::theme::ROW_HEIGHT;
 use crate::ui::widgets::{self, Row};
-use crate::worlds;
-
-const PATIENCE: Duration = Duration::from_millis(2);
-
-type Merges = Arc<[[Project; 2]]>;
 
 #[derive(Default)]
 struct Problems {
@@ -26,32 +16,10 @@ struct Problems {
     unfolded: Option<String>,
     /// The file whose problems come first. It stays while the pointer is here, so that no row moves under a click.
     first_file: Option<String>,
-    /// By the project's revision.
-    outdated_calls: BackgroundQuery<u64, (Merges, Vec<Problem>)>,
-}
-
-/// The calls that only git's merges show to be written for other parameters.
-fn outdated_calls(cx: &mut Cx, ui: &Ui) -> Vec<Problem> {
-    let (session, query) = (cx.session, &mut cx.states.get_mut::<Problems>().outdated_calls);
-    let Some(folder) = session.folder().filter(|it| git::is_in_a_repository(it)) else {
-        return Vec::new();
-    };
-    // Nobody merges in the midst of unsaved edits, so git is not asked after each.
-    let known = query.latest().filter(|_| session.is_dirty()).map(|it| it.0.clone());
-    query.ask(ui.ctx(), session.revision(), PATIENCE, || {
-        let (project, folder) = (session.project().clone(), folder.to_owned());
-        move |_: &u64| {
-            let merges = known.unwrap_or_else(|| git::merges(&folder).into());
-            let problems = sandtable_project::outdated_calls(&project, &merges, worlds::compile);
-            (merges, problems)
-        }
-    });
-    query.answer_to(&session.revision()).map(|it| it.1.clone()).unwrap_or_default()
 }
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
-    let outdated = outdated_calls(cx, ui);
-    let mut problems: Vec<&Problem> = cx.problems().iter().chain(&outdated).collect();
+    let mut problems: Vec<&Problem> = cx.problems().iter().collect();
     if problems.is_empty() {
         return widgets::hint(
             ui,

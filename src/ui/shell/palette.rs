@@ -2,7 +2,7 @@
 
 use sandtable_model::cases::{Case, Casebook};
 use sandtable_model::experiment::Experiment;
-use sandtable_model::{Behavior, Scenario};
+use sandtable_model::{Behavior, Map, Scenario};
 use sandtable_project::ChartRef;
 
 use crate::ui::panels::PANELS;
@@ -29,7 +29,11 @@ pub fn open(cx: &Cx, ctx: &egui::Context) -> Dialog {
         let inspect = Request::Inspect(Subject::Scenario(path.to_owned()));
         (Item::new(name, "scenario"), Request::All(vec![run, inspect]))
     });
-    let all = commands.chain(behaviors).chain(inspectables(cx)).chain(scenarios).chain(panes);
+    let maps = cx.session.project().by_stem::<Map>().map(|(name, path, _)| {
+        (Item::new(name, "map"), Request::EditMap(path.to_owned(), Vec::new()))
+    });
+    let all =
+        commands.chain(behaviors).chain(inspectables(cx)).chain(scenarios).chain(panes).chain(maps);
     Dialog::choice("Type a command, a behavior or a scenario", all.collect())
 }
 

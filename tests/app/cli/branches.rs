@@ -261,6 +261,17 @@ fn a_call_from_before_a_swap_in_a_text_editor_is_an_error_after_the_merge() {
         commit();
         desk.git("checkout -q merged").and_then(|_| desk.git("merge -q --no-edit notes")).unwrap();
         assert_eq!(outdated(), during, "a later merge does not hide it");
+        desk.git("mv behaviors/New.ron behaviors/Moved.ron").unwrap();
+        desk.write(
+            "p/behaviors/Moved.ron",
+            &desk.read("p/behaviors/Moved.ron").replace("Rest(8", "None(); Rest(8"),
+        );
+        assert_eq!(outdated().len(), 1, "nor does a move of its file, or an edit beside it");
+        let folder = desk.0.path().join("p");
+        let mut session = Session::open(&folder, worlds::rules).unwrap();
+        session.heed_merges(sandtable::review::git::merges(&folder));
+        assert!(session.compiled().problems.iter().any(|it| it.rule == "argument-order"));
+        desk.git("reset -q --hard").unwrap();
         assert_says(&during[0], &["behaviors/New.ron", "short: 2, long: 8"]);
         write("New", &[], "Rest(short: 2, long: 8)");
         assert_eq!(outdated(), [""; 0]);

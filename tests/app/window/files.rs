@@ -380,3 +380,15 @@ fn every_control_has_an_accessible_name() {
         }
     }
 }
+
+#[test]
+fn an_export_for_godot_goes_straight_into_a_games_folder() {
+    let (mut window, game) = (Window::on(three_waits()), tempfile::tempdir().unwrap());
+    fs::write(game.path().join("project.godot"), "; mine").unwrap();
+    window.command("Export Godot");
+    window.go_to(game.path());
+    window.click("Choose");
+    window.wait_for("Exported");
+    assert!(game.path().join("addons/sandtable/agent.gd").is_file());
+    assert_eq!(fs::read_to_string(game.path().join("project.godot")).unwrap(), "; mine");
+}

@@ -21,7 +21,7 @@ pub(super) fn check(flow: &FlowGraph) -> Vec<Problem> {
         let leads_to_nodes = condition.exits.clone().all(|it| matches!(code.connectors[it as usize].target, Target::Node(_)));
         let minds_time = |op: &Op| matches!(op, Op::Core(Core::IsDone | Core::Failed | Core::After | Core::For, _) | Op::Broken(_));
         (leads_to_nodes && condition.choice.is_none() && !condition.test.expr.any(&minds_time)).then(|| {
-            let cause = format!("this is tested as soon as the wait begins, so its {seconds} s make no difference");
+            let cause = format!("the wait's {seconds} s make no difference, since this is tested as soon as it begins");
             let remedy = Remedy::new(ProblemKind::EarlyResult, "To wait first, begin the condition with `IsDone() && `. Otherwise the node needs no wait.");
             Problem::warning("unheeded-wait", flow.places.condition(index), cause, remedy)
         })

@@ -47,11 +47,19 @@ impl Declarer<'_> {
                 let remedy = "Rename one of the two.";
                 self.problems.push(Problem::warning("duplicate-name", place, cause, remedy));
             }
-            let is_a_summary = |name: &str| ["total", "totals", "sum", "average", "mean"].contains(&&*name.to_lowercase());
-            for (row, it) in individuals.iter().enumerate().filter(|(_, it)| is_a_summary(&it.name)) {
+            let is_a_summary = |name: &str| {
+                ["total", "totals", "sum", "average", "mean"].contains(&&*name.to_lowercase())
+            };
+            for (row, it) in individuals.iter().enumerate().filter(|(_, it)| is_a_summary(&it.name))
+            {
                 let place = file.item("rows", row).item("columns", name_column);
                 let cause = format!("the row {} is read as one more individual", it.name);
-                self.problems.push(Problem::warning("roster", place, cause, "Delete it if it sums up the others."));
+                self.problems.push(Problem::warning(
+                    "roster",
+                    place,
+                    cause,
+                    "Delete it if it sums up the others.",
+                ));
             }
             let globals = columns.into_iter().flatten().collect();
             self.symbols.rosters.push(Roster { name: name.to_owned(), globals, individuals });

@@ -13,6 +13,8 @@ use crate::{Action, Cover, Leg, Pace, Position, Posture, Route};
 /// Between two crawls, a stretch shorter than this is not worth standing up for.
 const SHORTEST_WALK_M: f64 = 5.0;
 const SHORTEST_RUSH_M: f64 = 2.0;
+/// A crawl that would begin or end this near to sight is a step longer.
+const CRAWL_MARGIN_M: f64 = 0.4;
 /// Between two stretches in single file, a unit does not spread out for less than this.
 const SHORTEST_SPREAD_M: f64 = 10.0;
 /// How closely a straightened line is tested for exposure.
@@ -123,6 +125,19 @@ fn movements(cost_model: &CostModel, path: &[PathPoint]) -> Vec<Movement> {
         is_single_file: pair.iter().any(|it| cost_model.is_tight(it.position)),
     };
     let mut movements: Vec<Movement> = path.windows(2).map(movement).collect();
+    // A body is jostled off its line, so it must not be upright on the very edge of what is seen.
+    let is_near_sight = |node: &PathPoint| {
+        let offsets =
+            [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y].map(|it| it * CRAWL_MARGIN_M);
+        offsets.iter().any(|by| {
+            cost_model.is_seen(node.position.at() + by, node.footing.altitude_m, Posture::Standing)
+        })
+    };
+    let is_a_change = |node: &usize| movements[node - 1].is_prone != movements[*node].is_prone;
+    let changes: Vec<usize> = (1..movements.len()).filter(is_a_change).collect();
+    for node in changes.into_iter().filter(|node| is_near_sight(&path[*node])) {
+        movements[node - 1..=node].iter_mut().for_each(|it| it.is_prone |= !it.is_exposed);
+    }
 
     let gaps_between = |movements: &[Movement],
                         is_so: fn(&Movement) -> bool|

@@ -241,6 +241,12 @@ impl<'a> Slot<'a> {
         for (is_a_part, (name, formula, found)) in
             variables.map(|it| (false, it)).chain(parts.map(|it| (true, it)))
         {
+            // Nobody measures from an item to itself.
+            let mut arguments =
+                self.parent.iter().filter_map(Expr::as_call).flat_map(|it| &it.arguments);
+            if name == ITEM && arguments.any(|it| it.as_name() == Some(ITEM)) {
+                continue;
+            }
             let formula = if fits(found) || ((name, found) == (ITEM, Type::Any) && takes_values) {
                 Some(formula)
             } else {

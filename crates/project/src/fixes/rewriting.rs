@@ -159,7 +159,7 @@ impl FixFinder<'_> {
             test.insert(0, '(');
         }
         test.insert_str(0, "IsDone() && ");
-        self.on_chart("Wait until the call is done", ChartEdit::SetElement(element))
+        self.on_chart("Wait until that is done", ChartEdit::SetElement(element))
     }
 
     fn element(&self) -> Option<Element> {

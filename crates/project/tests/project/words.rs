@@ -239,6 +239,14 @@ fn a_formula_is_built_from_menus() {
             "the furthest from … of …",
             "MoveTo(Best([], Distance(it, Vector(0, 0))))",
         ),
+        (
+            "Say(OneOf([]))",
+            Node,
+            "an empty list",
+            "a list of texts that you type",
+            r#"Say(OneOf([""]))"#,
+        ),
+        (r#"Say(OneOf([""]))"#, Node, "“”", "Halt!", r#"Say(OneOf(["Halt!"]))"#),
         ("Fears([1])", Condition, "[", "nothing", "Fears([])"),
         ("n += 1", Binding, "n", "speed", "speed += 1"),
     ] {

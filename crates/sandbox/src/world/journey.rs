@@ -382,6 +382,14 @@ impl Journey {
         match next {
             _ if left_m == 0.0 => true,
             _ if !stint.was_jostled || ends_exactly => false,
+            // Whoever gets up short of a crawl's end is seen.
+            Some(next)
+                if leg.posture == Posture::Prone
+                    && next.posture != Posture::Prone
+                    && share_along([leg.from.point(), leg.to.point()], to.at()) < 1.0 =>
+            {
+                false
+            }
             Some(next) => left_m < NEAR_M && is_unwalled(next.to),
             None => {
                 (left_m < NEAR_M || (left_m < CROWDED_GOAL_M && self.squeeze.has_begun()))

@@ -138,6 +138,7 @@ pub fn status(cx: &Cx, ui: &mut Ui, world: &Sandbox, player: &Player) {
     let is_of_use = |(key, _): &(&str, &str)| match *key {
         "Click" | "R" | "Q" | "B" | "G" | "H" | "N" => has_arms,
         "F" | "Z" | "T" | "Y" => has_things,
+        "Esc" => cx.lesson().is_none(),
         _ => true,
     };
     for (key, meaning) in KEYS.into_iter().filter(is_of_use) {

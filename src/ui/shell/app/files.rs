@@ -36,8 +36,10 @@ const MOST_PATHS_TOLD: usize = 8;
 
 pub fn read(path: &Path) -> Result<Session, String> {
     let folder = Project::folder_of(path);
-    Session::open(&std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned()), worlds::rules)
-        .map_err(|error| error.to_string())
+    let folder = std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned());
+    let mut session = Session::open(&folder, worlds::rules).map_err(|error| error.to_string())?;
+    session.heed_merges(crate::review::git::merges(&folder));
+    Ok(session)
 }
 
 /// Lists paths one to a line, up to a limit.

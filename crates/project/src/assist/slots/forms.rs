@@ -6,7 +6,7 @@ use sandtable_model::sentence::words_of;
 
 use super::{Filling, Slot};
 use crate::assist::CallForm;
-use crate::assist::arguments::stand_in_argument;
+use crate::assist::arguments::{stand_in_argument, zero};
 
 const COMPARISONS: [Binary; 6] = [
     Binary::Less,
@@ -33,7 +33,7 @@ impl Filling {
 
 impl Slot<'_> {
     pub(super) fn other_forms(&self) -> Vec<Filling> {
-        let mut forms = Vec::from_iter(self.own_list());
+        let mut forms = self.own_lists();
         let Some(content) = &self.content else { return forms };
         forms.extend(self.comparisons(content));
         forms.extend(self.list_changes(content));
@@ -61,13 +61,35 @@ impl Slot<'_> {
         forms
     }
 
-    /// A list whose items the author picks one by one. It starts with a place, as most are of places.
-    fn own_list(&self) -> Option<Filling> {
+    /// Lists whose items the author gives one by one, of each kind that can be wanted.
+    fn own_lists(&self) -> Vec<Filling> {
         let is_one = matches!(self.content, Some(Expr { kind: ExprKind::List(ref items), .. }) if !items.is_empty());
-        (self.value_type() == Some(Type::List) && !is_one).then(|| Filling {
-            words: "a list of places that you pick".to_owned(),
-            ..self.filling("[Vector(0, 0)]", "list", "")
-        })
+        if self.value_type() != Some(Type::List) || is_one {
+            return Vec::new();
+        }
+        let picker = self
+            .parent
+            .as_ref()
+            .filter(|it| self.scope.called_by(it).is_some_and(|it| it.gives_an_item()));
+        let outer = picker
+            .and_then(|it| Self::at(self.scope.clone(), self.text, self.role, it.span.clone()));
+        let wanted = outer
+            .and_then(|it| it.value_type())
+            .map(|it| if it == Type::Int { Type::Float } else { it });
+        let kinds = [
+            (Type::Vector, "places that you pick"),
+            (Type::Text, "texts that you type"),
+            (Type::Float, "numbers that you type"),
+        ];
+        let list = |(ty, items): (Type, &str)| Filling {
+            words: format!("a list of {items}"),
+            ..self.filling(&format!("[{}]", zero(self.scope.symbols(), ty)), "list", "")
+        };
+        kinds
+            .into_iter()
+            .filter(|(ty, _)| wanted.is_none_or(|it| it == *ty || it == Type::Any))
+            .map(list)
+            .collect()
     }
 
     /// The list that this is an item of, with the item twice or without it.

@@ -81,7 +81,6 @@ impl<'a> Slot<'a> {
             (Wanted::Value(Type::Bool), Some(ExprKind::Binary(Binary::And | Binary::Or, ..))) => {
                 matches!(content, "true" | "false")
             }
-            (Wanted::Value(_), Some(ExprKind::List(_))) => is_zero(Type::Vector),
             (Wanted::Value(ty), _) => is_zero(ty),
             (Wanted::Event(_), _) => content == "event" && symbols.event(content).is_none(),
             (Wanted::Group(_), _) => content == "group" && !symbols.is_group(content),

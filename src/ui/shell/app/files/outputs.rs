@@ -29,7 +29,12 @@ impl App {
         };
         let path = match (product, product.extension()) {
             (_, Some(extension)) if lacks_extension => chosen.with_added_extension(extension),
-            // An export's files get a folder of their own, unless the chosen one is an export already.
+            (OutputFile::Library(sandtable_exchange::Format::Godot), None)
+                if chosen.join("project.godot").is_file() =>
+            {
+                chosen.to_owned()
+            }
+            // Otherwise an export's files get a folder of their own, unless the chosen one is an export already.
             (OutputFile::Library(format), None) if !Files::are_in(chosen) => {
                 let name = file_name(super::project_name(&self.session));
                 chosen.join(format!("{name}-{}", format.name()))

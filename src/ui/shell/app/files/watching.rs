@@ -71,7 +71,12 @@ impl App {
     }
 
     pub(super) fn reload(&mut self, ctx: &egui::Context) {
+        let revision = self.session.revision();
         let outcome = self.session.reload();
+        if let Some(folder) = self.session.folder().filter(|_| self.session.revision() != revision)
+        {
+            self.session.heed_merges(crate::review::git::merges(folder));
+        }
         self.watcher.revision = self.session.revision();
         let paths = match outcome {
             Ok(paths) if paths.is_empty() => return,
