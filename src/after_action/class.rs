@@ -14,7 +14,7 @@ use crate::recordings;
 const MOST_DIFFERENCES: usize = 5;
 
 pub struct Class {
-    /// The best first. Those that nobody played follow, and then those that were cut short and so had less time to lose points.
+    /// The best first. Those that were cut short had less time to lose points, so they follow, and then those that nobody played.
     pub runs: Vec<ClassRun>,
     /// Why each of the other files could not be scored.
     pub refusals: Vec<String>,
@@ -34,7 +34,7 @@ impl ClassRun {
 
     /// Only runs that are alike in these compare fairly.
     fn irregularities(&self) -> [bool; 2] {
-        [self.card.is_cut_short, !self.card.was_played]
+        [!self.card.was_played, self.card.is_cut_short]
     }
 
     pub fn points_for(&self, rule: &str) -> Option<f64> {
@@ -133,8 +133,10 @@ impl Class {
     pub fn difference(&self) -> Option<String> {
         let whole =
             self.runs.partition_point(|run| run.irregularities() == self.runs[0].irregularities());
+        let alike =
+            self.runs.partition_point(|run| run.card.was_played == self.runs[0].card.was_played);
         let mut compared: Vec<&ClassRun> =
-            self.runs[..if whole > 1 { whole } else { self.runs.len() }].iter().collect();
+            self.runs[..if whole > 1 { whole } else { alike }].iter().collect();
         compared.sort_by(|a, b| b.card.score().total_cmp(&a.card.score()));
         let [best, .., worst] = compared[..] else { return None };
         let gap = |rule: &str| {

@@ -7,7 +7,7 @@ use sandtable::review::{Review, Version};
 use sandtable::{templates, worlds};
 use sandtable_model::expression::{TokenKind, tokens};
 use sandtable_model::merging::Versions;
-use sandtable_model::{Behavior, Element, ElementKind, Place, Project};
+use sandtable_model::{Behavior, Element, ElementKind, MANIFEST_PATH, Manifest, Place, Project};
 use sandtable_project::{ChartEdit, ChartRef, Edit, Session};
 use tempfile::TempDir;
 
@@ -118,7 +118,11 @@ fn recheck() {
 /// Without the maps and scenarios, whose fixed cost would hide some of the growth.
 fn on_disk(count: usize) -> TempDir {
     let folder = TempDir::new().expect("there is a temporary folder");
-    for (path, file) in grown_sample(count).files().filter(|it| !it.0.starts_with("assets/")) {
+    let mut project = grown_sample(count);
+    // The objectives name scenarios, which are left out.
+    let manifest = project.manifest().expect("the sample has one").clone();
+    project.set(MANIFEST_PATH, Manifest { objectives: Vec::new(), ..manifest });
+    for (path, file) in project.files().filter(|it| !it.0.starts_with("assets/")) {
         let path = folder.path().join(path);
         fs::create_dir_all(path.parent().expect("it is in the folder")).expect("it can be made");
         fs::write(path, file.text().as_bytes()).expect("it can be written");

@@ -86,18 +86,25 @@ fn with_moves_from(branch: &Project, project: &Project) -> Option<Project> {
     marked
 }
 
+fn without_blanks(text: &str) -> String {
+    text.split_whitespace().collect()
+}
+
 /// The name of the element at a problem's place, and the text of the arguments there.
 fn arguments_at(project: &Project, place: &Place) -> Option<(String, String)> {
     let all = texts(&place.file, project.file(&place.file)?.document()?);
     let (element, text, _) = all.into_iter().find(|it| it.2.pointer == place.pointer)?;
     let call = text.get(place.span.clone()?)?;
-    Some((element, call[call.find(['(', '['])?..].to_owned()))
+    Some((element, without_blanks(&call[call.find(['(', '['])?..])))
 }
 
-fn has_arguments(branch: &Project, (element, arguments): &(String, String)) -> bool {
-    documents(branch).any(|(path, it)| {
-        texts(path, &it).iter().any(|it| it.0 == *element && it.1.contains(arguments))
-    })
+/// All the text of each element.
+fn elements(project: &Project) -> BTreeMap<String, String> {
+    let mut all: BTreeMap<String, String> = BTreeMap::new();
+    for (element, text, _) in documents(project).flat_map(|(path, it)| texts(path, &it)) {
+        *all.entry(element).or_default() += &without_blanks(&text);
+    }
+    all
 }
 
 pub(crate) fn outdated_calls(
@@ -108,10 +115,19 @@ pub(crate) fn outdated_calls(
     let mut found: Vec<Problem> = Vec::new();
     for (branch, other) in [(first, second), (second, first)] {
         let Some(marked) = with_moves_from(branch, project) else { continue };
+        let [own, others, present] = [branch, other, project].map(elements);
+        let is_the_branchs = |(element, arguments): (String, String)| {
+            // An element that neither branch has may be one that has since had another name.
+            let is_new = !own.contains_key(&element) && !others.contains_key(&element);
+            own.iter().any(|(name, text)| {
+                (*name == element || (is_new && !present.contains_key(name)))
+                    && text.contains(&arguments)
+                    && others.get(name).is_none_or(|it| !it.contains(&arguments))
+            })
+        };
         found.extend(compile(&marked).problems.into_iter().filter(|it| {
             it.rule == "argument-order"
-                && arguments_at(project, &it.place)
-                    .is_some_and(|it| has_arguments(branch, &it) && !has_arguments(other, &it))
+                && arguments_at(project, &it.place).is_some_and(is_the_branchs)
         }));
     }
     found

@@ -264,9 +264,16 @@ fn a_call_from_before_a_swap_in_a_text_editor_is_an_error_after_the_merge() {
         desk.git("mv behaviors/New.ron behaviors/Moved.ron").unwrap();
         desk.write(
             "p/behaviors/Moved.ron",
-            &desk.read("p/behaviors/Moved.ron").replace("Rest(8", "None(); Rest(8"),
+            &desk
+                .read("p/behaviors/Moved.ron")
+                .replace("Rest(8, ", "None(); Rest(8,")
+                .replace("\"a\"", "\"b\""),
         );
-        assert_eq!(outdated().len(), 1, "nor does a move of its file, or an edit beside it");
+        assert_eq!(
+            outdated().len(),
+            1,
+            "nor does a move of its file, or an edit of its id, of blanks or beside it"
+        );
         let folder = desk.0.path().join("p");
         let mut session = Session::open(&folder, worlds::rules).unwrap();
         session.heed_merges(sandtable::review::git::merges(&folder));

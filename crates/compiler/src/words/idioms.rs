@@ -224,9 +224,10 @@ impl Writer<'_> {
     pub(super) fn name_own_room(&mut self) {
         let [.., link, place] = &mut self.spans[..] else { return };
         for noun in ["room", "building"].into_iter().filter(|_| place.text == "its position") {
-            if let Some(before) =
-                link.text.strip_suffix(&format!("the {noun} at ")).filter(|it| !it.is_empty())
-            {
+            if let Some(before) = link.text.strip_suffix(&format!("the {noun} at ")) {
+                // The whole call is the slot, if nothing else is left of its words.
+                place.source =
+                    if before.is_empty() { link.source.clone() } else { place.source.clone() };
                 link.text = before.to_owned();
                 return place.text = format!("this {noun}");
             }

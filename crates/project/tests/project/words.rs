@@ -247,6 +247,13 @@ fn a_formula_is_built_from_menus() {
             r#"Say(OneOf([""]))"#,
         ),
         (r#"Say(OneOf([""]))"#, Node, "“”", "Halt!", r#"Say(OneOf(["Halt!"]))"#),
+        (
+            r#"Say(OneOf(["Hi"]))"#,
+            Node,
+            "“Hi”",
+            "another item after this",
+            r#"Say(OneOf(["Hi", ""]))"#,
+        ),
         ("Fears([1])", Condition, "[", "nothing", "Fears([])"),
         ("n += 1", Binding, "n", "speed", "speed += 1"),
     ] {

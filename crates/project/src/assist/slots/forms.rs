@@ -92,19 +92,26 @@ impl Slot<'_> {
             .collect()
     }
 
-    /// The list that this is an item of, with the item twice or without it.
+    /// The list that this is an item of, with a new item to be filled in after it, or without it.
     fn list_changes(&self, content: &Expr) -> Vec<Filling> {
         let Some(Expr { kind: ExprKind::List(items), span }) = &self.parent else {
             return Vec::new();
         };
-        let with = |words: &str, kind, times: usize| {
-            let repeated =
-                |item: &Expr| vec![item.clone(); if item.span == content.span { times } else { 1 }];
-            let formula =
-                self.with(span, &build::list(items.iter().flat_map(repeated)).to_string());
-            Filling::complete(words, kind, formula)
+        let with = |in_its_place: Vec<Expr>| {
+            let replaced = |item: &Expr| {
+                if item.span == content.span { in_its_place.clone() } else { vec![item.clone()] }
+            };
+            self.with(span, &build::list(items.iter().flat_map(replaced)).to_string())
         };
-        vec![with("another item after this", "add to it", 2), with("take this out", "remove", 0)]
+        let blank = self.value_type().and_then(|ty| parse(&zero(self.scope.symbols(), ty)).ok());
+        let longer = with(vec![content.clone(), blank.unwrap_or_else(|| content.clone())]);
+        vec![
+            Filling {
+                settled: content.span.end,
+                ..Filling::complete("another item after this", "add to it", longer)
+            },
+            Filling::complete("take this out", "remove", with(Vec::new())),
+        ]
     }
 
     /// The same two sides, compared in each other way that their types allow.
