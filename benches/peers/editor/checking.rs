@@ -119,7 +119,8 @@ fn recheck() {
 fn on_disk(count: usize) -> TempDir {
     let folder = TempDir::new().expect("there is a temporary folder");
     let mut project = grown_sample(count);
-    // The objectives name scenarios, which are left out.
+    // Without the scenarios and experiments, the objectives and the fitted population would get warnings.
+    project.replace("populations/patrolman.ron", None);
     let manifest = project.manifest().expect("the sample has one").clone();
     project.set(MANIFEST_PATH, Manifest { objectives: Vec::new(), ..manifest });
     for (path, file) in project.files().filter(|it| !it.0.starts_with("assets/")) {

@@ -43,12 +43,17 @@ impl Versions {
         };
         let mut contested = Contested::default();
         for side in [Side::Ours, Side::Theirs] {
-            let tree = versions.merge(&|_| side).0;
+            let choose = |_: &Conflict| side;
+            let (tree, merger) = versions.merge(&choose);
             match tree.document(path, versions.document(Side::Ours)).filter(|_| tree.is_whole()) {
                 Some(merged) => {
                     contested.parts.extend(charts::contested(&versions.documents, &merged))
                 }
                 None => contested.is_all = true,
+            }
+            // With nothing to choose, the other side would give the same.
+            if merger.conflicts.is_empty() {
+                break;
             }
         }
         versions.contested = contested;
@@ -138,14 +143,17 @@ impl Versions {
     /// The merged text, in which markers set off whatever is in conflict.
     pub fn marked_text(&self) -> String {
         let count = self.conflicts(&Conflict::fuller_side).len();
+        if count == 0
+            && let Some(text) = self.text(&|_| Side::Ours)
+        {
+            return text;
+        }
         let sides = [Side::Base, Side::Ours, Side::Theirs].map(|side| self.text(&|_| side));
         if let [Some(base), Some(ours), Some(theirs)] = sides {
             let text = markers::joined(self.has_base().then_some(&base), &ours, &theirs);
             // A few conflicts show only against the ancestor as it was.
             let again = || Self::in_markers(&self.path, &text);
-            if count == 0
-                || again().is_some_and(|it| it.conflicts(&Conflict::fuller_side).len() == count)
-            {
+            if again().is_some_and(|it| it.conflicts(&Conflict::fuller_side).len() == count) {
                 return text;
             }
         }
