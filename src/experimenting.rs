@@ -6,6 +6,7 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use sandtable_lab::{Batch, Results, Store};
+#[cfg(feature = "gui")]
 use sandtable_model::paths::Shown;
 use sandtable_model::{DiskError, Project};
 

@@ -10,7 +10,6 @@ pub fn for_sh(word: &str) -> String {
 }
 
 /// Double quotes suit both of Windows' shells, unless one would expand something within them. Then it is quoted for PowerShell.
-#[cfg(feature = "gui")]
 fn for_windows(word: &str) -> String {
     match word.contains(['"', '$', '`', '%', '!', '\\', '“', '”', '„']) {
         _ if is_plain(word) => word.to_owned(),
@@ -25,12 +24,11 @@ fn for_windows(word: &str) -> String {
 }
 
 /// A word, quoted for this system's shell if it needs to be.
-#[cfg(feature = "gui")]
 pub fn quoted(word: &str) -> String {
     if cfg!(windows) { for_windows(word) } else { for_sh(word) }
 }
 
-#[cfg(all(test, feature = "gui"))]
+#[cfg(test)]
 mod tests {
     #[test]
     fn a_word_stays_one_word_on_windows() {
