@@ -30,10 +30,7 @@ pub(super) fn areas(coasts: &[Vec<Point>], extent: [DVec2; 2]) -> Vec<Area> {
     let lines: Vec<Vec<Point>> = coasts.iter().cloned().chain(to_the_edge).collect();
     let cuts = lines.iter().flat_map(|line| shapes::band(line, CUT_M)).collect();
     let parts = shapes::without(&vec![shapes::rectangle(extent)], &cuts);
-    let outlines: Vec<Vec<Point>> = parts
-        .iter()
-        .map(|it| shapes::outline(it).0.into_iter().map(Point::from).collect())
-        .collect();
+    let outlines = shapes::outlines(&parts);
     let polygons = Polygons::new(outlines.iter().map(Vec::as_slice));
     // For each part, the metres of coast that have it on their left and on their right.
     let mut shores = vec![[0.0; 2]; parts.len()];

@@ -50,6 +50,11 @@ pub(super) fn band(line: &[Point], width_m: f64) -> Vec<Area> {
     line.stroke(style, false)
 }
 
+/// Each area's outline, as the planner's points.
+pub(super) fn outlines(areas: &[Area]) -> Vec<Vec<Point>> {
+    areas.iter().map(|area| outline(area).0.into_iter().map(Point::from).collect()).collect()
+}
+
 /// An area as one outline. Each hole is joined to it by a slit of no width.
 pub(super) fn outline(area: &Area) -> Outline {
     let mut points: Vec<DVec2> = area[0].iter().copied().map(DVec2::from).collect();

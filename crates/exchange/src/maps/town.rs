@@ -351,11 +351,7 @@ impl Town {
             &mut Pcg32::seed_from_u64(seed),
             self.map.trees.len(),
         );
-        let outlines: Vec<Vec<Point>> = self
-            .woods
-            .iter()
-            .map(|wood| shapes::outline(wood).0.into_iter().map(Point::from).collect())
-            .collect();
+        let outlines = shapes::outlines(&self.woods);
         let woods = Polygons::new(outlines.iter().map(Vec::as_slice));
         for (index, outline) in outlines.iter().enumerate() {
             let [first, last] = bounds(outline.iter().copied())

@@ -1,6 +1,7 @@
 //! What can fill one slot of a sentence, so that a formula is built from menus.
 
 mod forms;
+mod names;
 mod reading;
 mod unfilled;
 
@@ -12,11 +13,12 @@ use sandtable_model::expression::{
     quote_name, quote_text,
 };
 use sandtable_model::sentence::words_of;
-use sandtable_model::{Catalog, Direction, Event, Group, Map, Project, Scenario, phrase};
+use sandtable_model::{Catalog, Direction, Event, Group, Project, Scenario, phrase};
 
 use crate::{Edit, Session};
 
 use super::arguments::{call_templates, compared, event_argument, is_plain_words, zero};
+use names::names_for;
 
 /// One entry of a slot's menu.
 #[derive(Clone, Debug, PartialEq)]
@@ -312,17 +314,7 @@ impl<'a> Slot<'a> {
         }
         all.extend(of_events);
         all.retain(|filling| filling.formula != self.text);
-        // Gaps can make two functions read alike.
-        for later in 1..all.len() {
-            let is_a_twin =
-                |it: &Filling| it.words == all[later].words && it.name != all[later].name;
-            if let Some(earlier) = all[..later].iter().position(is_a_twin) {
-                for twin in [earlier, later] {
-                    let Filling { words, name, .. } = &mut all[twin];
-                    words.extend((!name.is_empty()).then(|| format!(" ({})", words_of(name))));
-                }
-            }
-        }
+        name_those_that_read_alike(&mut all);
         if ty == Some(Type::List) {
             let mut judge = self.scope.clone();
             all.retain(|it| it.kind == "list" || self.has_fitting_items(&mut judge, it));
@@ -455,6 +447,19 @@ impl<'a> Slot<'a> {
     }
 }
 
+/// Gaps can make two functions read alike, so each of the two gets its name after its words.
+fn name_those_that_read_alike(all: &mut [Filling]) {
+    for later in 1..all.len() {
+        let is_a_twin = |it: &Filling| it.words == all[later].words && it.name != all[later].name;
+        if let Some(earlier) = all[..later].iter().position(is_a_twin) {
+            for twin in [earlier, later] {
+                let Filling { words, name, .. } = &mut all[twin];
+                words.extend((!name.is_empty()).then(|| format!(" ({})", words_of(name))));
+            }
+        }
+    }
+}
+
 /// The expressions from `outer` inward to the one that has exactly these bytes.
 fn path_to<'e>(outer: &'e Expr, bytes: &Range<usize>) -> Option<Vec<&'e Expr>> {
     if outer.span == *bytes {
@@ -507,51 +512,4 @@ fn wanted_by<'a>(scope: &mut Scope<'a>, parent: &Expr, content: &Expr) -> Wanted
     // Beside an operator, any number does as well as a whole one.
     let ty = scope.type_of(like).unwrap_or(Type::Any);
     Wanted::Value(if ty == Type::Int { Type::Float } else { ty })
-}
-
-/// The names that a parameter takes, each as a formula: of a map's parts, of behaviors, or of descriptors.
-fn names_for(
-    project: &Project,
-    Slot { scope, scenario, .. }: &Slot,
-    callable: &Callable,
-    parameter: &Parameter,
-) -> Vec<String> {
-    let symbols = scope.symbols();
-    let mut names: Vec<String> =
-        match (symbols.constraint(callable, &parameter.name), parameter.name.as_str()) {
-            (Some(Takes::NameOf(part)), _) => {
-                let names = project.all::<Map>().flat_map(|(_, map)| map.names(part));
-                names.filter(|name| !name.is_empty()).map(quote_text).collect()
-            }
-            (_, "behavior") if callable.is_built_in() => {
-                let behaviors = symbols.callables().filter(|it| it.kind == CallableKind::Behavior);
-                behaviors.map(|behavior| quote_text(&behavior.name)).collect()
-            }
-            (_, "name") if callable.is_only_for_watching() => {
-                let can_be_done = |it: &&Callable| {
-                    matches!(it.kind, CallableKind::Behavior | CallableKind::LastingAction)
-                };
-                symbols.callables().filter(can_be_done).map(|it| quote_text(&it.name)).collect()
-            }
-            (_, "who") if callable.is_only_for_watching() => {
-                let all = project
-                    .all::<Scenario>()
-                    .map(|(_, other)| other)
-                    .filter(|_| scenario.is_none());
-                let agents = all.chain(*scenario).flat_map(|scenario| &scenario.agents);
-                agents.map(|agent| quote_text(&agent.name)).collect()
-            }
-            (_, "descriptor") if callable.is_built_in() => {
-                let categories = &symbols.code().enums[..symbols.code().categories.len()];
-                categories
-                    .iter()
-                    .flat_map(|it| it.values.iter().skip(1))
-                    .map(|name| quote_name(name))
-                    .collect()
-            }
-            _ => Vec::new(),
-        };
-    names.sort_unstable();
-    names.dedup();
-    names
 }
