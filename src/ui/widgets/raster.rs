@@ -52,8 +52,10 @@ fn sample(texture: &ColorImage, uv: Pos2) -> Color32 {
     let texel = |x: f32, y: f32| {
         texture[((x as usize).min(texture.width() - 1), (y as usize).min(texture.height() - 1))]
     };
-    let row = |y: f32| texel(x, y).lerp_to_gamma(texel(x + 1.0, y), x - x.floor());
-    row(y).lerp_to_gamma(row(y + 1.0), y - y.floor())
+    // Just under a power of two, `x + 1.0` rounds up to the texel after the next one.
+    let (left, top) = (x.floor(), y.floor());
+    let row = |y: f32| texel(left, y).lerp_to_gamma(texel(left + 1.0, y), x - left);
+    row(top).lerp_to_gamma(row(top + 1.0), y - top)
 }
 
 /// The vertex that lies a share of the way from one to another.
@@ -100,6 +102,24 @@ fn fill(image: &mut ColorImage, clip: Rect, mut corners: [Vertex; 3], texture: &
             } else {
                 colour
             });
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Where a glyph lies in the font's texture depends on which frames were drawn before.
+    #[test]
+    fn a_texel_looks_the_same_wherever_it_lies() {
+        for place in 1..255 {
+            let mut texture = ColorImage::filled([256, 256], Color32::BLACK);
+            texture[(place, place)] = Color32::WHITE;
+            let middle = (place as f32 + 0.5) / 256.0;
+            for uv in [middle.next_down(), middle, middle.next_up()] {
+                assert_eq!(sample(&texture, Pos2::new(uv, uv)), Color32::WHITE, "at {place}");
+            }
         }
     }
 }
