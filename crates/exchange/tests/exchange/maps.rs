@@ -219,3 +219,25 @@ fn borrowed_maps_are_crossed_within_two_percent_of_an_exact_search() {
         }
     }
 }
+
+#[test]
+#[ignore = "reads other people's files"]
+fn borrowed_banks_with_a_height_at_every_metre_are_climbed_nearly_as_an_exact_search_climbs_them() {
+    let (rng, settings) = (&mut Pcg32::seed_from_u64(5), Settings::default());
+    let terrain = borrowed("heights/DEM-kootenai_37x50_1x1.asc").0.terrain;
+    let mut place =
+        || Position::new(rng.random_range(1..49).into(), rng.random_range(1..36).into());
+    let ends = std::iter::repeat_with(|| [place(), place()]).filter(|[a, b]| a != b);
+    let joined =
+        ends.filter_map(|[a, b]| Some((a, b, exact::least_s(&terrain, a, b, &settings, 2)?)));
+    let mut over = 0;
+    for (start, goal, least_s) in joined.take(200) {
+        let Outcome::Route(route) = terrain.plan(start, goal, &settings) else {
+            panic!("no route from {start:?} to {goal:?}")
+        };
+        let ratio = exact::route_s(&terrain, &route, &settings) / least_s;
+        assert!(ratio < 1.05, "{ratio} from {start:?} to {goal:?}");
+        over += usize::from(ratio > 1.02);
+    }
+    assert!(over <= 4, "{over} routes are more than 2% over");
+}

@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use crate::Point;
+use crate::geometry::Segment;
 
 /// Heights at the points of a square grid. Between them the ground runs smoothly, and beyond the
 /// grid it stays as it is at the edge.
@@ -44,6 +45,16 @@ impl Relief {
             row[west] + (row[east] - row[west]) * across
         });
         below + (above - below) * up
+    }
+
+    /// The shares of a line's length at which it crosses a row or a column of the grid.
+    pub(crate) fn lines_along(&self, line: Segment) -> impl Iterator<Item = f64> + use<> {
+        let [from, to] = line.ends().map(|end| (end - DVec2::from(self.origin)) / self.spacing_m);
+        (0..2).flat_map(move |axis| {
+            let (from, to) = (from[axis], to[axis]);
+            let crossed = from.min(to).floor() as i64 + 1..from.max(to).ceil() as i64;
+            crossed.map(move |nth| (nth as f64 - from) / (to - from))
+        })
     }
 
     /// The slope over the metre round a point, as rise over run.

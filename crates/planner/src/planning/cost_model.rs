@@ -335,6 +335,9 @@ impl<'a> CostModel<'a> {
         let (length_m, at) = (line.length(), |share| Position::of(line.along(share), floor));
         let count = (length_m / step_m).ceil().max(1.0);
         let mut changes: Vec<f64> = self.terrain.fixed.grounds.changes_along(line, floor).collect();
+        // The slope changes at the relief's lines. A piece across one would cut the corner, and seem cheaper than it is.
+        let relief = self.terrain.layout().relief.iter().filter(|it| it.spacing_m >= step_m);
+        changes.extend(relief.flat_map(|relief| relief.lines_along(line)));
         changes.sort_by(|a, b| b.total_cmp(a));
         let (mut sum, mut run, mut share, mut nth) = (0.0, LONGEST_RUN, 0.0, 1.0);
         let mut altitude_m = self.terrain.altitude(at(0.0));

@@ -14,6 +14,9 @@ const WAYPOINT_M: f64 = 3.0;
 /// So few legs are no burden, and are kept for a saving of this share.
 const FEW_LEGS: usize = 3;
 const FEW_LEGS_SHARE: f64 = 0.002;
+/// Up to so many legs, a waypoint that saves this share is always kept, which holds the route near the best.
+const SEVERAL_LEGS: usize = 8;
+const SEVERAL_LEGS_SHARE: f64 = 0.004;
 /// If the legs are shorter than this on average, each must save more in proportion.
 const SHORT_LEG_M: f64 = 15.0;
 /// How many waypoints a sharp turn counts as.
@@ -60,15 +63,20 @@ impl Relaxation<'_> {
         if !(WAYPOINT_S..f64::INFINITY).contains(&added_s) {
             return;
         }
+        let cost_s = self.cost(points);
         let among_many_s = WAYPOINT_S + added_s / length_m * WAYPOINT_M;
-        let among_few_s = WAYPOINT_S.min(self.cost(points) * FEW_LEGS_SHARE);
+        let among_several_s = among_many_s.min(cost_s * SEVERAL_LEGS_SHARE);
+        let among_few_s = WAYPOINT_S.min(cost_s * FEW_LEGS_SHARE);
         self.settle(points);
         for _ in 0..MOST_ROUNDS {
             let (mut has_changed, mut index) = (false, 1);
             while index < points.len() {
                 let crowding = ((points.len() - 1) as f64 * SHORT_LEG_M / length_m).max(1.0);
-                let waypoint_s =
-                    |legs| if legs > FEW_LEGS { among_many_s * crowding } else { among_few_s };
+                let waypoint_s = |legs| match legs {
+                    ..=FEW_LEGS => among_few_s,
+                    _ if legs <= SEVERAL_LEGS => among_several_s,
+                    _ => among_many_s * crowding,
+                };
                 let legs = points.len() - 1;
                 has_changed |= (index + 1 < points.len()
                     && self.drop_if_needless(points, index, waypoint_s(legs)))
@@ -86,20 +94,24 @@ impl Relaxation<'_> {
         self.cost_model.terrain.layout().relief.is_some()
     }
 
-    /// Bends the leg to a waypoint at its middle, as a traverse of a round hill needs.
+    /// Bends the leg to a waypoint, as a traverse of a round hill needs.
     fn bend_if_cheaper(&self, points: &mut Vec<DVec2>, index: usize, waypoint_s: f64) -> bool {
         let leg = [points[index - 1], points[index]];
-        let (cost, mut bent) = (self.cost(&leg), [leg[0], leg[0].midpoint(leg[1]), leg[1]]);
+        let cost = self.cost(&leg);
         if !self.has_slopes()
             || cost < leg[0].distance(leg[1]) / self.cost_model.settings.walk_m_per_s + waypoint_s
         {
             return false;
         }
-        self.settle(&mut bent);
-        let is_cheaper =
-            !is_straight(&bent) && self.cost(&bent) + for_turns(&bent, waypoint_s) < cost;
-        points.splice(index..index, is_cheaper.then_some(bent[1]));
-        is_cheaper
+        let bent_at = |share: f64| {
+            let mut bent = [leg[0], leg[0].lerp(leg[1], share), leg[1]];
+            self.settle(&mut bent);
+            (!is_straight(&bent) && self.cost(&bent) + for_turns(&bent, waypoint_s) < cost)
+                .then_some(bent[1])
+        };
+        let waypoint = [0.5, 0.2, 0.8].into_iter().find_map(bent_at);
+        points.splice(index..index, waypoint);
+        waypoint.is_some()
     }
 
     fn cost(&self, points: &[DVec2]) -> f64 {

@@ -14,27 +14,6 @@ fn shaped(height: impl Fn(f64, f64) -> f64) -> Terrain {
     field(|it| it.relief = Some(Relief::new([-100.0, -100.0], 1.0, 201, heights.collect())))
 }
 
-/// The time of a route's legs with the time lost uphill weighted, worked out apart from the planner.
-fn weighted_s(terrain: &Terrain, route: &Route, weight: f64) -> f64 {
-    let of_a_leg = |leg: &sandtable_planner::Leg| {
-        let height =
-            |share: f64| {
-                terrain.elevation([0, 1].map(|axis| {
-                    leg.from.point()[axis] * (1.0 - share) + leg.to.point()[axis] * share
-                }))
-            };
-        let run = f64::hypot(leg.to.x - leg.from.x, leg.to.y - leg.from.y) / 200.0;
-        let rises =
-            (0..200).map(|nth| height(f64::from(nth + 1) / 200.0) - height(f64::from(nth) / 200.0));
-        rises
-            .map(|rise| {
-                run.hypot(rise) / 1.4 * (1.0 + weight * (3.5 * (rise / run).max(0.0)).exp_m1())
-            })
-            .sum::<f64>()
-    };
-    route.legs.iter().map(of_a_leg).sum()
-}
-
 #[test]
 fn a_steep_hill_is_climbed_in_a_few_long_traverses_that_cost_little_more_than_the_zigzag_of_cells()
 {
@@ -52,7 +31,7 @@ fn a_steep_hill_is_climbed_in_a_few_long_traverses_that_cost_little_more_than_th
         let zigzag_s = exact::least_s(&terrain, start, goal, &settings, 1).unwrap();
         assert!(route.legs.len() <= 10, "seed {seed}: {}", told(&route));
         assert!(
-            weighted_s(&terrain, &route, settings.slope_weight) < zigzag_s * 1.15,
+            exact::route_s(&terrain, &route, &settings) < zigzag_s * 1.15,
             "seed {seed}: {}",
             told(&route)
         );
