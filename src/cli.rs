@@ -215,14 +215,13 @@ fn read_project(path: &Path) -> Result<(Project, &Path), Failure> {
 /// Compiles a project, with the problems that only the history of its folder shows.
 fn compile_with_history(project: &Project, folder: &Path) -> sandtable_compiler::Compiled {
     let mut compiled = crate::worlds::compile(project);
-    for merge in crate::review::git::merges(folder) {
-        sandtable_project::add_outdated_calls(
-            &mut compiled,
-            project,
-            &merge,
-            crate::worlds::compile,
-        );
-    }
+    let versions = crate::review::git::earlier_versions(folder, project);
+    sandtable_project::add_outdated_calls(
+        &mut compiled,
+        project,
+        &versions,
+        crate::worlds::compile,
+    );
     compiled
 }
 

@@ -50,7 +50,8 @@ pub(super) struct Calibrate {
 impl Calibrate {
     pub fn run(self, out: &mut impl Write) -> Outcome {
         let (project, folder) = read_project(&self.project)?;
-        let (reporter, compiled) = (Reporter::new(&project, folder), worlds::compile(&project));
+        let (reporter, compiled) =
+            (Reporter::new(&project, folder), super::compile_with_history(&project, folder));
         reporter.unreadable_files();
         let (path, _) = experiment_named(&project, &self.experiment)?;
         reporter.before_a_run(

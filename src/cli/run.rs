@@ -146,7 +146,7 @@ impl Run {
         let name = self.scenario.as_deref().unwrap_or_default();
         let if_none = "This project has none; `sandtable trace` runs a behavior without one.";
         let (path, scenario) = named::<Scenario>(&project, "scenario", name, if_none)?;
-        let compiled = worlds::compile(&project);
+        let compiled = super::compile_with_history(&project, &folder);
         let test = self.test.as_ref().map(|name| test_of(scenario, name)).transpose()?;
         let inputs = Inputs::behaviors(&project).with_scenario(name);
         let inputs =

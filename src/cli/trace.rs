@@ -43,7 +43,7 @@ pub(super) struct Trace {
 impl Trace {
     pub fn run(self, out: &mut Stdout) -> Outcome {
         let (project, folder) = read_project(&self.project)?;
-        let compiled = worlds::compile(&project);
+        let compiled = super::compile_with_history(&project, folder);
         let (program, reporter) = (&compiled.program, Reporter::new(&project, folder));
         reporter.unreadable_files();
         let spawn = self.spawn(&compiled.symbols)?;

@@ -1,17 +1,18 @@
 //! What Sandtable asks of git: a project at a revision, and a place among its merge drivers.
 
-use std::collections::{BTreeMap, BTreeSet};
+mod history;
+
+use std::collections::BTreeMap;
 use std::io::{BufRead, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
 use sandtable_model::paths::{Shown, is_of_a_document};
 use sandtable_model::{File, MANIFEST_PATH, Project, read_bytes, write_bytes};
-use sandtable_project::Merge;
 
 use crate::quoting::for_sh;
+pub use history::earlier_versions;
 
-const MOST_MERGES: &str = "--max-count=10";
 const PATTERNS: [&str; 5] = [
     "/sandtable.ron",
     "/behaviors/**/*.ron",
@@ -52,8 +53,11 @@ pub fn is_in_a_repository(folder: &Path) -> bool {
     folder.canonicalize().is_ok_and(|it| it.ancestors().any(|above| above.join(".git").exists()))
 }
 
-/// The object of each of a project's files at a revision, by its path.
-fn listing(folder: &Path, revision: &str) -> Result<BTreeMap<String, String>, String> {
+/// The object of each of some files, by its path.
+type Listing = BTreeMap<String, String>;
+
+/// A project's files at a revision.
+fn listing(folder: &Path, revision: &str) -> Result<Listing, String> {
     let listing = git(folder, &["ls-tree", "-r", "-z", "--end-of-options", revision, "."], &[])?;
     let listing = String::from_utf8_lossy(&listing);
     // Each entry is a mode, a kind, an object and a path. The mode of an ordinary file begins with 100.
@@ -65,20 +69,36 @@ fn listing(folder: &Path, revision: &str) -> Result<BTreeMap<String, String>, St
         .collect())
 }
 
-fn project_of(folder: &Path, files: &BTreeMap<String, String>) -> Result<Project, String> {
-    let objects: String = files.values().flat_map(|object| [object, "\n"]).collect();
+/// Reads files, each from its path and its object, with one call of git.
+fn files_of<'a>(
+    folder: &Path,
+    files: impl Iterator<Item = (&'a String, &'a String)> + Clone,
+) -> Result<Vec<File>, String> {
+    let objects: String = files.clone().flat_map(|(_, object)| [object, "\n"]).collect();
     let contents = git(folder, &["cat-file", "--batch=%(objectsize)"], objects.as_bytes())?;
-    let (mut rest, mut project) = (&contents[..], Project::default());
-    for path in files.keys() {
+    let mut rest = &contents[..];
+    let next = |(path, _): (&String, _)| {
         let mut size = String::new();
         let bytes = rest
             .read_line(&mut size)
             .ok()
             .and_then(|_| rest.split_off(..=size.trim().parse::<usize>().ok()?));
         let bytes = bytes.ok_or_else(|| format!("git lacks {path}."))?;
-        project.replace(path, Some(File::read(path, &bytes[..bytes.len() - 1])));
+        Ok(File::read(path, &bytes[..bytes.len() - 1]))
+    };
+    files.map(next).collect()
+}
+
+fn project_of(folder: &Path, files: &Listing) -> Result<Project, String> {
+    Ok(assembled(files, files_of(folder, files.iter())?))
+}
+
+fn assembled(listing: &Listing, files: impl IntoIterator<Item = File>) -> Project {
+    let mut project = Project::default();
+    for (path, file) in listing.keys().zip(files) {
+        project.replace(path, Some(file));
     }
-    Ok(project)
+    project
 }
 
 /// The project in a folder, as a revision has it.
@@ -96,47 +116,6 @@ pub fn project_at(folder: &Path, revision: &str) -> Result<Project, String> {
         Some(Some(why)) => Err(refusal(format!("its {MANIFEST_PATH} cannot be read ({why})."))),
         Some(None) => Ok(project),
     }
-}
-
-/// The two branches of the merge that is under way, and of the latest ones that brought a change to a declaration.
-pub fn merges(folder: &Path) -> Vec<Merge> {
-    if !is_in_a_repository(folder) {
-        return Vec::new();
-    }
-    let said = |arguments: &[&str]| {
-        String::from_utf8(git(folder, arguments, &[]).unwrap_or_default()).unwrap_or_default()
-    };
-    let under_way = said(&["rev-parse", "HEAD", "MERGE_HEAD", "--"]);
-    let earlier = said(&[
-        "log",
-        "--merges",
-        "--full-history",
-        "--diff-merges=separate",
-        "--no-textconv",
-        "--no-show-signature",
-        "-Gtype:",
-        "--no-patch",
-        "--format=%P",
-        MOST_MERGES,
-        "HEAD",
-        "--",
-        "behaviors",
-        "assets",
-    ]);
-    let all: BTreeSet<&str> = earlier.lines().chain([under_way.as_str()]).collect();
-    all.into_iter().filter_map(|commits| branches(folder, commits)).collect()
-}
-
-/// The first two of some commits, each with only the files in which they differ.
-fn branches(folder: &Path, commits: &str) -> Option<Merge> {
-    let mut listings = commits.split_whitespace().map(|commit| listing(folder, commit).ok());
-    let (first, second) = (listings.next()??, listings.next()??);
-    let differing = |own: &BTreeMap<String, String>, other: &BTreeMap<String, String>| {
-        let mut files = own.clone();
-        files.retain(|path, object| other.get(path) != Some(object));
-        project_of(folder, &files).ok()
-    };
-    Some([differing(&first, &second)?, differing(&second, &first)?])
 }
 
 /// Whether git would ask Sandtable to merge the project's files.

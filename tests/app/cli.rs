@@ -14,6 +14,7 @@ mod manners;
 mod manual;
 #[cfg(feature = "gui")]
 mod merges;
+mod moved_parameters;
 mod outputs;
 mod own_game;
 mod plans;

@@ -12,7 +12,7 @@ use sandtable_model::{DiskError, DocumentKind, File, OperationHook, Project, Var
 use crate::differences::differing_paths;
 use crate::fresh::Ids;
 use crate::history::{History, UndoStep};
-use crate::merged_calls::{Merge, add_outdated_calls, outdated_calls};
+use crate::outdated_calls::{EarlierVersion, add_outdated_calls, outdated_calls};
 use crate::saving::Store;
 use crate::{Applied, ChartRef, SaveError};
 
@@ -28,8 +28,8 @@ pub struct Session {
     pub(crate) store: Store,
     pub(crate) clashes: BTreeMap<String, Option<File>>,
     pub(crate) ids: Ids,
-    /// The merges that had left calls for other parameters when they were last looked at.
-    merges: Vec<Merge>,
+    /// The versions from the project's history, if they showed a call to be written for other parameters when they were read.
+    earlier_versions: Arc<[EarlierVersion]>,
 }
 
 impl Session {
@@ -46,7 +46,7 @@ impl Session {
             history: History::default(),
             clashes: BTreeMap::new(),
             ids: Ids::unpredictable(),
-            merges: Vec::new(),
+            earlier_versions: Arc::new([]),
         }
     }
 
@@ -70,7 +70,7 @@ impl Session {
         Self {
             compiled: self.compiled.clone(),
             outdated: self.outdated.clone(),
-            merges: self.merges.clone(),
+            earlier_versions: self.earlier_versions.clone(),
             ..Self::new(self.project.clone(), self.rules)
         }
     }
@@ -97,21 +97,22 @@ impl Session {
                 Some(earlier) => recompile(&self.project, world, &earlier),
                 None => compile(&self.project, world),
             };
-            for merge in &self.merges {
-                add_outdated_calls(&mut compiled, &self.project, merge, |it| compile(it, world));
-            }
+            add_outdated_calls(&mut compiled, &self.project, &self.earlier_versions, |it| {
+                compile(it, world)
+            });
             Arc::new(compiled)
         })
     }
 
-    /// From now on, counts among the problems each call that one of these merges shows to be written for other parameters.
-    pub fn heed_merges(&mut self, mut merges: Vec<Merge>) {
+    /// From now on, counts among the problems each call that one of these versions shows to be written for other parameters.
+    pub fn set_earlier_versions(&mut self, mut versions: Vec<EarlierVersion>) {
         let world = (self.rules)(&self.project);
-        merges.retain(|merge| {
-            !outdated_calls(&self.project, merge, |it| compile(it, world)).is_empty()
-        });
-        if !(merges.is_empty() && self.merges.is_empty()) {
-            self.merges = merges;
+        // They would slow every edit, and most histories leave nothing to mend.
+        if outdated_calls(&self.project, &versions, |it| compile(it, world)).is_empty() {
+            versions.clear();
+        }
+        if !(versions.is_empty() && self.earlier_versions.is_empty()) {
+            self.earlier_versions = versions.into();
             self.note_change();
         }
     }

@@ -145,7 +145,7 @@ fn repository() -> (Desk, Project) {
     (desk, project)
 }
 
-fn on_branch(desk: &Desk, branch: &str, from: &str) {
+pub(super) fn on_branch(desk: &Desk, branch: &str, from: &str) {
     desk.git(&format!("checkout -q -f -B {branch} {from}")).unwrap();
 }
 
@@ -213,74 +213,5 @@ fn every_true_conflict_is_reported_among_other_edits() {
                 .is_some()
         );
         desk.git("merge --abort").unwrap();
-    }
-}
-
-#[test]
-#[ignore = "needs git"]
-fn a_call_from_before_a_swap_in_a_text_editor_is_an_error_after_the_merge() {
-    let desk = Desk::with_starter();
-    let write = |name: &str, parameters: &[&str], call: &str| {
-        let parameters: String =
-            parameters.iter().map(|it| format!(r#"(name: "{it}", type: "float"),"#)).collect();
-        let chart = format!(r#"initial: "a", elements: [Node(id: "a", do: "{call}")]"#);
-        desk.write(
-            &format!("p/behaviors/{name}.ron"),
-            &format!(
-                r#"Behavior(name: "{name}", parameters: [{parameters}], variants: [({chart})])"#
-            ),
-        );
-    };
-    let commit = || desk.git("add -A").and_then(|_| desk.git("commit -qm work")).unwrap();
-    let outdated = || {
-        let problems: Vec<serde_json::Value> =
-            serde_json::from_str(&desk.run(&["check", "p", "--json"]).out).unwrap();
-        let outdated = problems.iter().filter(|it| it["rule"] == "argument-order");
-        outdated.map(|it| format!("{} {}", it["file"], it["remedy"])).collect::<Vec<_>>()
-    };
-    desk.git("init -q -b base").unwrap();
-    write("Rest", &["long", "short"], "Wait(long - short)");
-    write("Old", &[], "Rest(9, 1)");
-    commit();
-    on_branch(&desk, "swap", "base");
-    write("Rest", &["short", "long"], "Wait(long - short)");
-    write("Old", &[], "Rest(1, 9)");
-    commit();
-    on_branch(&desk, "call", "base");
-    write("New", &[], "Rest(8, 2)");
-    commit();
-    for (ours, theirs) in [("swap", "call"), ("call", "swap")] {
-        on_branch(&desk, "merged", ours);
-        assert_eq!(outdated(), [""; 0]);
-        desk.git(&format!("merge -q --no-commit {theirs}")).unwrap();
-        let during = outdated();
-        commit();
-        assert_eq!((during.len(), &during), (1, &outdated()));
-        on_branch(&desk, "notes", "base");
-        write("Other", &["extra"], "Wait(extra)");
-        commit();
-        desk.git("checkout -q merged").and_then(|_| desk.git("merge -q --no-edit notes")).unwrap();
-        assert_eq!(outdated(), during, "a later merge does not hide it");
-        desk.git("mv behaviors/New.ron behaviors/Moved.ron").unwrap();
-        desk.write(
-            "p/behaviors/Moved.ron",
-            &desk
-                .read("p/behaviors/Moved.ron")
-                .replace("Rest(8, ", "None(); Rest(8,")
-                .replace("\"a\"", "\"b\""),
-        );
-        assert_eq!(
-            outdated().len(),
-            1,
-            "nor does a move of its file, or an edit of its id, of blanks or beside it"
-        );
-        let folder = desk.0.path().join("p");
-        let mut session = Session::open(&folder, worlds::rules).unwrap();
-        session.heed_merges(sandtable::review::git::merges(&folder));
-        assert!(session.compiled().problems.iter().any(|it| it.rule == "argument-order"));
-        desk.git("reset -q --hard").unwrap();
-        assert_says(&during[0], &["behaviors/New.ron", "short: 2, long: 8"]);
-        write("New", &[], "Rest(short: 2, long: 8)");
-        assert_eq!(outdated(), [""; 0]);
     }
 }

@@ -38,7 +38,7 @@ pub fn read(path: &Path) -> Result<Session, String> {
     let folder = Project::folder_of(path);
     let folder = std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned());
     let mut session = Session::open(&folder, worlds::rules).map_err(|error| error.to_string())?;
-    session.heed_merges(crate::review::git::merges(&folder));
+    session.set_earlier_versions(crate::review::git::earlier_versions(&folder, session.project()));
     Ok(session)
 }
 

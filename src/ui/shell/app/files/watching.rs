@@ -75,7 +75,8 @@ impl App {
         let outcome = self.session.reload();
         if let Some(folder) = self.session.folder().filter(|_| self.session.revision() != revision)
         {
-            self.session.heed_merges(crate::review::git::merges(folder));
+            let versions = crate::review::git::earlier_versions(folder, self.session.project());
+            self.session.set_earlier_versions(versions);
         }
         self.watcher.revision = self.session.revision();
         let paths = match outcome {

@@ -1,0 +1,155 @@
+//! Finds in git the versions of a project from before its parameters moved, on whichever branch they were.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use sandtable_model::paths::is_of_a_document;
+use sandtable_model::{Behavior, Catalog, Project};
+use sandtable_project::{EarlierVersion, has_unrecorded_moves};
+
+use super::{Listing, assembled, files_of, git, is_in_a_repository, listing, project_of};
+
+/// How many of the latest commits that changed a declaration are read.
+const MOST_COMMITS: &str = "--max-count=1000";
+
+/// A change to the files that declare functions.
+#[derive(Default)]
+struct Change {
+    /// None for the changes that are not committed.
+    commit: Option<String>,
+    before: Listing,
+    after: Listing,
+}
+
+fn said(folder: &Path, arguments: &[&str]) -> String {
+    String::from_utf8_lossy(&git(folder, arguments, &[]).unwrap_or_default()).into_owned()
+}
+
+/// The changes in what git prints with `--raw -z`: a commit's hash, and then two fields for each of its files.
+fn changes_in(raw: &str) -> Vec<Change> {
+    let (mut changes, mut fields) = (vec![Change::default()], raw.split('\0').map(str::trim_start));
+    while let Some(field) = fields.next() {
+        match field.split(' ').collect::<Vec<_>>()[..] {
+            [old_mode, new_mode, old, new, _] => {
+                let path = fields.next().filter(|it| is_of_a_document(it));
+                let (Some(path), Some(change)) = (path, changes.last_mut()) else { continue };
+                // The mode of an ordinary file begins with 100.
+                change
+                    .before
+                    .extend(old_mode.starts_with(":100").then(|| (path.into(), old.into())));
+                change.after.extend(new_mode.starts_with("100").then(|| (path.into(), new.into())));
+            }
+            _ => changes.push(Change { commit: Some(field.into()), ..Change::default() }),
+        }
+    }
+    changes.retain(|it| !it.before.is_empty() && !it.after.is_empty());
+    changes
+}
+
+/// The changes that moved a parameter and recorded nothing, oldest first.
+fn unrecorded_moves(folder: &Path, project: &Project) -> Vec<Change> {
+    // Maps are left out, since they are large and declare nothing.
+    let catalogs = project.all::<Catalog>().map(|it| it.0);
+    let strays =
+        project.all::<Behavior>().map(|it| it.0).filter(|it| !it.starts_with("behaviors/"));
+    let raw = [
+        "--raw",
+        "-z",
+        "--no-abbrev",
+        "--no-renames",
+        "--no-textconv",
+        "--relative",
+        "-Gname:",
+        "HEAD",
+        "--",
+        "behaviors",
+    ];
+    let raw: Vec<&str> = raw.into_iter().chain(catalogs).chain(strays).collect();
+    let ask = |command: &[&str]| {
+        changes_in(&said(folder, &[&["--literal-pathspecs"], command, &raw].concat()))
+    };
+
+    let mut changes = ask(&[
+        "log",
+        "--full-history",
+        "--no-merges",
+        "--topo-order",
+        "--reverse",
+        "--no-show-signature",
+        "--format=%H",
+        MOST_COMMITS,
+    ]);
+    let stored = changes.iter().flat_map(|it| it.before.iter().chain(&it.after));
+    let mut files = files_of(folder, stored).unwrap_or_default().into_iter();
+    changes.retain(|change| {
+        let [before, after] =
+            [&change.before, &change.after].map(|it| assembled(it, files.by_ref().take(it.len())));
+        has_unrecorded_moves(&before, &after)
+    });
+    let is_a_move = |it: &Change| {
+        project_of(folder, &it.before).is_ok_and(|before| has_unrecorded_moves(&before, project))
+    };
+    changes.extend(ask(&["diff-index"]).into_iter().filter(is_a_move));
+    changes
+}
+
+/// The last commit of each line of work that did not have a change. Git's reflog keeps those that were since rebased, squashed or deleted.
+fn last_commits_without(folder: &Path, change: &Change) -> Vec<String> {
+    let base = format!("^{}", change.commit.as_deref().unwrap_or("HEAD"));
+    let graph = said(
+        folder,
+        &[
+            "rev-list",
+            "--parents",
+            "--topo-order",
+            "--reverse",
+            "--all",
+            "--reflog",
+            "--ignore-missing",
+            "MERGE_HEAD",
+            &base,
+            "--",
+        ],
+    );
+    let (mut with, mut last): (BTreeSet<&str>, Vec<&str>) =
+        (change.commit.as_deref().into_iter().collect(), Vec::new());
+    for line in graph.lines() {
+        let Some((commit, parents)) = line.split_once(' ') else { continue };
+        if parents.split(' ').any(|it| with.contains(it)) {
+            with.insert(commit);
+        } else {
+            last.retain(|it| !parents.contains(it));
+            last.push(commit);
+        }
+    }
+    last.into_iter().map(String::from).collect()
+}
+
+/// The versions in which a call may have been written for an earlier order of parameters: the one
+/// before each move, oldest first, and then those of other branches.
+pub fn earlier_versions(folder: &Path, project: &Project) -> Vec<EarlierVersion> {
+    if !is_in_a_repository(folder) {
+        return Vec::new();
+    }
+    let moves = unrecorded_moves(folder, project);
+    let declaring: BTreeSet<&String> = moves.iter().flat_map(|it| it.before.keys()).collect();
+    let before_moves =
+        moves.iter().map(|it| it.commit.as_ref().map_or("HEAD".into(), |it| format!("{it}^")));
+    let mut revisions: Vec<String> = before_moves.collect();
+    let mut seen = BTreeSet::new();
+    revisions.extend(
+        moves
+            .iter()
+            .flat_map(|it| last_commits_without(folder, it))
+            .filter(|it| seen.insert(it.clone())),
+    );
+
+    // The first version that has a call decides, so a file that an earlier one had need not be read again.
+    let mut known: BTreeSet<String> = BTreeSet::new();
+    let version = |revision: &String| {
+        let mut files = listing(folder, revision).ok()?;
+        files.retain(|path, object| known.insert(object.clone()) || declaring.contains(path));
+        Some(EarlierVersion::from(&project_of(folder, &files).ok()?))
+    };
+    revisions.iter().filter_map(version).collect()
+}
