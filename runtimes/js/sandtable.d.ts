@@ -133,6 +133,8 @@ export class Runtime<Game extends Host = Host> {
   /** Keeps at least the run's last so many seconds from now on. */
   startFlightRecorder(seconds: number, charts: string): void;
   stopFlightRecorder(): void;
+  /** Has the flight recorder keep nothing more of an agent but what it does to others. */
+  leaveOutOfFlightRecording(agent: Agent): void;
   /** The bytes of a `.sandflight` file. `onlyAfterAFault` gives null unless an agent was stopped since that was last asked. */
   flightRecording(when?: { onlyAfterAFault?: boolean }): Uint8Array | null;
 

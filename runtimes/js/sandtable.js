@@ -397,6 +397,10 @@ export class Runtime {
     this.#tell(wasm.sandtable_stop_flight_recorder, []);
   }
 
+  leaveOutOfFlightRecording(id) {
+    this.#tell(wasm.sandtable_leave_out_of_flight_recording, [whole(id)]);
+  }
+
   flightRecording({ onlyAfterAFault = false } = {}) {
     const copied = (first, [, length]) => (first ? memory.bytes(first, memory.view.getUint32(length, true)).slice() : null);
     return this.#call(wasm.sandtable_flight_recording, () => [Number(onlyAfterAFault), memory.reserve(4)], copied);

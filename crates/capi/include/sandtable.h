@@ -329,6 +329,9 @@ bool sandtable_start_flight_recorder(struct SandtableRuntime *runtime, double se
 // Drops all that the flight recorder holds.
 bool sandtable_stop_flight_recorder(struct SandtableRuntime *runtime);
 
+// Has the flight recorder keep nothing more of an agent but what it does to others.
+bool sandtable_leave_out_of_flight_recording(struct SandtableRuntime *runtime, SandtableAgent agent);
+
 // The bytes of a `.sandflight` file, which last until this is next called. Their number goes to `length`.
 //
 // It gives NULL if the recorder is off, and with `only_after_a_fault` unless an error has stopped an agent since that was last asked.

@@ -141,6 +141,15 @@ pub unsafe extern "C" fn sandtable_stop_flight_recorder(runtime: *mut SandtableR
     unsafe { change(runtime, |runtime| Ok(runtime.stop_flight_recorder())) }
 }
 
+/// Has the flight recorder keep nothing more of an agent but what it does to others.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sandtable_leave_out_of_flight_recording(
+    runtime: *mut SandtableRuntime,
+    agent: SandtableAgent,
+) -> bool {
+    unsafe { change(runtime, |runtime| runtime.leave_out_of_flight_recording(AgentId(agent))) }
+}
+
 /// The bytes of a `.sandflight` file, which last until this is next called. Their number goes to `length`.
 ///
 /// It gives NULL if the recorder is off, and with `only_after_a_fault` unless an error has stopped an agent since that was last asked.

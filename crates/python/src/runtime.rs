@@ -332,6 +332,10 @@ impl Runtime {
         self.0.stop_flight_recorder();
     }
 
+    fn leave_out_of_flight_recording(&mut self, agent: u32) -> PyResult<()> {
+        self.0.leave_out_of_flight_recording(AgentId(agent)).map_err(raised)
+    }
+
     fn flight_recording(&self) -> Option<Vec<u8>> {
         self.0.flight_recording()
     }

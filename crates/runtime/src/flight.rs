@@ -12,7 +12,11 @@ pub(crate) use encoding::{Reader, Writer, answer_of, progress_of};
 pub(crate) use guesses::Op;
 use serde::{Deserialize, Serialize};
 
-use crate::Snapshot;
+use crate::code::Code;
+use crate::recorder::Entry;
+use crate::state::State;
+use crate::stored::json;
+use crate::{AgentId, Snapshot};
 
 pub(crate) const VERSION: u32 = 1;
 /// How many whole segments are kept, besides the one that is being written.
@@ -36,6 +40,8 @@ pub(crate) struct Flight {
     pub writer: Writer,
     /// How many agents had been stopped by faults when the game last asked.
     pub stops: u64,
+    /// A bit for each agent's id, which is set if the agent is left out.
+    left_out: Vec<u64>,
     segment_ticks: u64,
     /// The tick at which the open segment began, and its keyframe.
     open: (u64, Arc<Snapshot>),
@@ -50,10 +56,27 @@ impl Flight {
             charts: charts.into(),
             writer: Writer::new(),
             stops,
+            left_out: Vec::new(),
             segment_ticks,
             open,
             closed: VecDeque::new(),
         }
+    }
+
+    #[inline(always)]
+    pub fn leaves_out(&self, agent: AgentId) -> bool {
+        self.left_out.get(agent.0 as usize / 64).is_some_and(|bits| bits >> (agent.0 % 64) & 1 == 1)
+    }
+
+    pub fn leaves_any_out(&self) -> bool {
+        !self.left_out.is_empty()
+    }
+
+    pub fn leave_out(&mut self, agent: AgentId) {
+        let word = agent.0 as usize / 64;
+        self.left_out.resize(self.left_out.len().max(word + 1), 0);
+        self.left_out[word] |= 1 << (agent.0 % 64);
+        self.writer.text(Op::Line, &json(&Entry::LeftOut(vec![agent])));
     }
 
     pub fn needs_a_keyframe(&self, tick: u64) -> bool {
@@ -61,16 +84,24 @@ impl Flight {
     }
 
     /// The oldest segment's buffer serves the new one, so that a steady tick allocates nothing.
-    pub fn begin_segment(&mut self, tick: u64, keyframe: Snapshot) {
+    pub fn begin_segment(&mut self, state: &State, keyframe: Snapshot) {
         let oldest = (self.closed.len() == SEGMENTS).then(|| self.closed.pop_front()).flatten();
         let bytes = self.writer.restart(oldest.map(|(_, buffer)| buffer).unwrap_or_default());
         self.closed
-            .push_back((std::mem::replace(&mut self.open, (tick, keyframe.into())).1, bytes));
+            .push_back((std::mem::replace(&mut self.open, (state.tick, keyframe.into())).1, bytes));
+        // A file may begin with any segment.
+        if self.leaves_any_out() {
+            let agents = state.agents.iter().map(|it| it.id).filter(|it| self.leaves_out(*it));
+            self.writer.text(Op::Line, &json(&Entry::LeftOut(agents.collect())));
+        }
     }
 
     /// Begins anew, as what it holds can be played only in the library that it was recorded with.
-    pub fn forget(&mut self, tick: u64, keyframe: Snapshot) {
-        self.begin_segment(tick, keyframe);
+    pub fn forget(&mut self, code: &Code, state: &State, keyframe: Snapshot) {
+        if self.leaves_any_out() && code.check_that_agents_can_be_left_out().is_err() {
+            self.left_out.clear();
+        }
+        self.begin_segment(state, keyframe);
         self.closed.clear();
     }
 
@@ -79,7 +110,7 @@ impl Flight {
             Snapshot::clone(self.closed.front().map_or(&self.open.1, |(keyframe, _)| keyframe));
         let header =
             Header { sandtable_flight: VERSION, library, charts: self.charts.clone(), snapshot };
-        let mut file = (crate::stored::json(&header) + "\n").into_bytes();
+        let mut file = (json(&header) + "\n").into_bytes();
         self.closed.iter().for_each(|(_, bytes)| file.extend(bytes));
         self.writer.copy_to(&mut file);
         file

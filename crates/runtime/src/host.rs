@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::code::Core;
 use crate::engine::{Engine, Outcome};
 use crate::{AgentId, Answered, Fault, TypedCall, Value};
 
@@ -157,6 +158,11 @@ pub trait Host {
     /// Called when an agent has been removed, after its actions were cancelled.
     fn agent_destroyed(&mut self, _agent: AgentId) {}
 
+    /// Tells the flight recorder that a built-in function has been called.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn note_builtin(&mut self, _agent: AgentId, _function: Core, _arguments: [&Value; 5]) {}
+
     /// The fingerprint of the lowered code that it has Rust source for.
     #[doc(hidden)]
     #[inline(always)]
@@ -192,6 +198,7 @@ macro_rules! forward_to {
             resume(agent: AgentId, action: ActionId) -> ();
             agent_created(agent: AgentId, name: &str) -> ();
             agent_destroyed(agent: AgentId) -> ();
+            note_builtin(agent: AgentId, function: $crate::code::Core, arguments: [&Value; 5]) -> ();
         }
     };
     ($this:ident, $host:expr, $($method:ident($($name:ident: $ty:ty),*) -> $answer:ty;)*) => {$(

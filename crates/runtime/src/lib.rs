@@ -65,6 +65,7 @@ pub mod generated;
 mod globals;
 mod host;
 mod inspect;
+mod left_out;
 mod library;
 mod loss;
 mod machine;

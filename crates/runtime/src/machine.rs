@@ -188,6 +188,8 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
         self.expire_events(seat, gap.max(1));
         if self.state.agents[seat].status == Status::Running {
             self.run_agent(seat, gap, Handover::Nowhere);
+        } else {
+            self.replay_effects(seat);
         }
     }
 

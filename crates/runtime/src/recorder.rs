@@ -1,8 +1,9 @@
 //! The lines of a trace, and the host that writes them down.
 
-use crate::code::Code;
+use crate::code::{Code, Core};
 use crate::engine::{Engine, Outcome};
-use crate::flight::{Flight, Op, TICKS_BETWEEN_PLACES, answer_of};
+use crate::flight::{Flight, Op, TICKS_BETWEEN_PLACES, Writer, answer_of};
+use crate::left_out::EFFECTS;
 use crate::saved::SavedValue;
 use crate::stored::json;
 use crate::typed_call::AnswerKind;
@@ -27,6 +28,11 @@ pub(crate) enum Entry {
     Tick(u64),
     /// The digest of a snapshot.
     State(String),
+    // Only in the trace that the editor makes of a flight recording.
+    /// Agents that run no more, since the recording lacks their answers.
+    LeftOut(Vec<AgentId>),
+    /// A call of a built-in function, which such an agent makes on its next turn.
+    Effect(AgentId, String, Vec<SavedValue>),
     // What the runtime asked of the game, and the answer.
     Call(AgentId, String, Vec<SavedValue>, Result<SavedValue, String>),
     /// The start of a lasting action, with the error that kept it from starting, if any.
@@ -65,6 +71,8 @@ pub(crate) enum Command {
     SetPriority,
     TickAgent,
     Place,
+    /// It is never stored.
+    LeaveOut,
 }
 
 /// What the flight recorder files polls and positions under, as it files other answers under their function.
@@ -100,6 +108,12 @@ impl Recorder {
         self.trace.is_some() || self.stream.is_some()
     }
 
+    /// The flight recorder's writer, if that is on and does not leave the agent out.
+    #[inline(always)]
+    fn writer_for(&mut self, agent: AgentId) -> Option<&mut Writer> {
+        Some(&mut self.flight.as_mut().filter(|it| !it.leaves_out(agent))?.writer)
+    }
+
     #[inline]
     fn note(&mut self, entry: impl FnOnce() -> Entry) {
         if self.writes_lines() {
@@ -123,8 +137,8 @@ impl Recorder {
 
     #[inline]
     fn note_answer(&mut self, agent: AgentId, key: usize, answer: Result<&Value, &Fault>) {
-        if let Some(flight) = &mut self.flight {
-            flight.writer.answer(agent, key, answer);
+        if let Some(writer) = self.writer_for(agent) {
+            writer.answer(agent, key, answer);
         }
     }
 
@@ -147,17 +161,33 @@ impl Recorder {
 
     pub fn note_command(&mut self, entry: &Entry) {
         self.note(|| entry.clone());
-        match (&mut self.flight, entry) {
-            (Some(flight), Entry::Tick(_)) => flight.writer.op(Op::Tick),
-            (Some(flight), _) => flight.writer.text(Op::Line, &json(entry)),
-            (None, _) => {}
+        let Some(flight) = &mut self.flight else { return };
+        flight.writer.begin_command();
+        match entry {
+            Entry::Tick(_) => flight.writer.op(Op::Tick),
+            _ => flight.writer.text(Op::Line, &json(entry)),
         }
+    }
+
+    /// Notes a command that runs one agent. All that a replay needs of one that is left out is a turn for its effects.
+    pub fn note_command_for(&mut self, code: &Code, agent: AgentId, entry: &Entry) {
+        let Some(flight) = self.flight.as_mut().filter(|it| it.leaves_out(agent)) else {
+            return self.note_command(entry);
+        };
+        flight.writer.begin_command();
+        let turn = Entry::Do(Command::TickAgent, SavedValue::all(code, &[agent.into()]));
+        flight.writer.text(Op::Line, &json(&turn));
+        self.note(|| entry.clone());
+    }
+
+    pub fn end_command(&mut self) {
+        self.flight.iter_mut().for_each(|it| it.writer.end_command());
     }
 
     /// A game may set globals on every tick, so the flight recorder stores them as it does answers.
     pub fn note_set(&mut self, code: &Code, agent: AgentId, name: &str, value: &Value) {
         self.note(|| Entry::Set(agent, name.to_owned(), SavedValue::of(code, value)));
-        if let Some(Flight { writer, .. }) = &mut self.flight {
+        if let Some(writer) = self.writer_for(agent) {
             let slot = code.global_called(name);
             let index =
                 code.globals.variables.iter().position(|it| Some(it.1) == slot).unwrap_or_default();
@@ -171,10 +201,8 @@ impl Recorder {
     /// The flight recorder keeps a position now and then, in eighths of a metre and whole degrees.
     pub fn note_place(&mut self, tick: u64, given: &[Value], entry: impl FnOnce() -> Entry) {
         self.note(entry);
-        if let (
-            Some(Flight { writer, .. }),
-            [Value::Agent(agent), Value::Vector([east, north, facing])],
-        ) = (&mut self.flight, given)
+        if let [Value::Agent(agent), Value::Vector([east, north, facing])] = given
+            && let Some(writer) = self.writer_for(*agent)
             && tick.is_multiple_of(TICKS_BETWEEN_PLACES)
         {
             writer.op(Op::Place);
@@ -245,7 +273,9 @@ impl<H: Host> Host for RecordingHost<'_, H> {
         match (&answered, &mut *self.recorder) {
             (Ok(Answered(AnswerKind::Passed)), _) => {}
             (Ok(Answered(kind)), Recorder { flight: Some(flight), trace: None, stream: None }) => {
-                flight.writer.typed_answer(agent, function, *kind, call.answer)
+                if !flight.leaves_out(agent) {
+                    flight.writer.typed_answer(agent, function, *kind, call.answer)
+                }
             }
             (Ok(Answered(kind)), recorder) => {
                 recorder.note_typed(self.code, (agent, function), call, Ok(*kind))
@@ -288,11 +318,22 @@ impl<H: Host> Host for RecordingHost<'_, H> {
     #[inline(always)]
     fn poll_after(&mut self, agent: AgentId, action: ActionId, seconds: f64) -> Progress {
         let progress = self.host.poll_after(agent, action, seconds);
-        if let Some(flight) = &mut self.recorder.flight {
-            flight.writer.flag(agent, POLL_KEY, answer_of(progress));
+        if let Some(writer) = self.recorder.writer_for(agent) {
+            writer.flag(agent, POLL_KEY, answer_of(progress));
         }
         self.recorder.note(move || Entry::Poll(agent, action, progress));
         progress
+    }
+
+    #[inline]
+    fn note_builtin(&mut self, agent: AgentId, function: Core, arguments: [&Value; 5]) {
+        if let Some(flight) = self.recorder.flight.as_mut().filter(|it| it.leaves_out(agent))
+            && let Some(nth) = EFFECTS.iter().position(|it| *it == function)
+        {
+            let count =
+                arguments.iter().rposition(|it| **it != Value::Null).map_or(0, |last| last + 1);
+            flight.writer.effect(agent, nth, &arguments[..count]);
+        }
     }
 
     fn cancel(&mut self, agent: AgentId, action: ActionId) {

@@ -218,11 +218,12 @@ impl Runtime {
             .0;
         (self.program, self.state, self.losses) =
             (program, State { stops: self.state.stops, ..state }, losses);
-        if self.recorder.as_ref().is_some_and(|it| it.flight.is_some()) {
-            let (tick, keyframe) = (self.state.tick, self.snapshot());
-            self.change_recorder(|it| {
-                it.flight.iter_mut().for_each(|flight| flight.forget(tick, keyframe.clone()))
-            });
+        let keyframe = self.flight().is_some().then(|| self.snapshot());
+        if let Some((recorder, keyframe)) = self.recorder.as_mut().zip(keyframe) {
+            recorder
+                .flight
+                .iter_mut()
+                .for_each(|it| it.forget(self.program.code(), &self.state, keyframe.clone()));
         }
         Ok(&self.losses)
     }
@@ -243,13 +244,14 @@ impl Runtime {
         if let Some(flight) =
             recorder.flight.as_mut().filter(|flight| flight.needs_a_keyframe(tick))
         {
-            flight.begin_segment(tick, self.snapshot());
+            flight.begin_segment(&self.state, self.snapshot());
         }
         recorder.note_command(&Entry::Tick(tick + 1));
         self.run_tick(
             &mut RecordingHost { code: program.code(), host, recorder: &mut recorder },
             tracer,
         );
+        recorder.end_command();
         self.recorder = Some(recorder);
         self.send_stream();
     }

@@ -11,6 +11,7 @@ pub(crate) use boards::check_room;
 use crate::agent::Agent;
 use crate::code::{Code, Slot};
 use crate::globals::Globals;
+use crate::left_out::LeftOut;
 use crate::schedule::{Calendar, Schedule};
 use crate::stack::Origin;
 use crate::storage::Storage;
@@ -42,6 +43,8 @@ pub(crate) struct State {
     pub part_of_a_tick: u32,
     /// How many agents faults have stopped. It is no part of a snapshot.
     pub stops: u64,
+    /// Only the replay of a flight recording has any. They belong to its trace, and are no part of a snapshot.
+    pub left_out: Option<Box<LeftOut>>,
     pub order_is_stale: bool,
     pub has_destroyed: bool,
 }
@@ -81,6 +84,12 @@ impl State {
 
     pub fn seat_of(&self, agent: &Value) -> Option<usize> {
         self.seat(agent.as_agent()?)
+    }
+
+    /// Whether the agent in a seat is only stood in for. Its messages are dropped, since it would never read them.
+    #[inline]
+    pub fn is_left_out(&self, seat: usize) -> bool {
+        self.left_out.as_ref().is_some_and(|it| it.agents.contains(&self.agents[seat].id))
     }
 
     /// How long ago an agent last took a path through a condition that has a `Cooldown`, if it ever has.

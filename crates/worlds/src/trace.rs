@@ -56,6 +56,10 @@ fn begin(compiled: &Compiled, mut runtime: Runtime, mut player: Player) -> Rehea
 }
 
 impl World for TraceWorld {
+    fn begin_tick(&mut self, runtime: &mut Runtime) {
+        self.player.begin_tick(runtime);
+    }
+
     /// Does what the game did after a tick, and tells of the tick's actions.
     fn step(&mut self, runtime: &mut Runtime) -> LogEntries {
         self.has_ended = !self.player.prepare(runtime);
@@ -90,6 +94,10 @@ impl World for TraceWorld {
 
     fn is_recorded(&self) -> bool {
         true
+    }
+
+    fn explain_halt(&self, agent: AgentId) -> Option<String> {
+        self.player.leaves_out(agent).then(|| "is left out of this flight recording".to_owned())
     }
 
     fn divergence(&self, runtime: &Runtime) -> Option<String> {

@@ -28,6 +28,8 @@ signal stopped(error: String)
 	set(value):
 		priority = value
 		_command("SetPriority", [value])
+## Whether the flight recorder keeps only what it does to others, which suits a crowd.
+@export var left_out_of_flight_recording := false
 
 ## Its number in the run, or 0 while it is not in one.
 var agent_id := 0

@@ -24,6 +24,7 @@ var runtime := SandtableRuntime.new()
 var agents := {}
 var _actions := {}
 var _methods := {}
+var _has_flight_recorder := false
 var _is_busy := false
 var _waiting: Array[Callable] = []
 
@@ -126,13 +127,22 @@ func adopt(id: int, agent: SandtableAgent) -> void:
 	agent.agent_id = id
 	agents[id] = agent
 	_methods.merge(agent._methods())
+	_leave_out_if_asked(agent)
 
 
 func _begin_debugging() -> void:
 	if charts:
 		runtime.start_flight_recorder(flight_seconds, charts.json)
+		_has_flight_recorder = true
+		for agent: SandtableAgent in agents.values():
+			_leave_out_if_asked(agent)
 	if attach_to_editor and OS.is_debug_build():
 		runtime.attach("")
+
+
+func _leave_out_if_asked(agent: SandtableAgent) -> void:
+	if _has_flight_recorder and agent.left_out_of_flight_recording:
+		agent._command("LeaveOut", [])
 
 
 func _add(agent: SandtableAgent) -> void:

@@ -88,6 +88,8 @@ class Runtime:
     def start_flight_recorder(self, seconds: float, charts: str) -> None:
         """Keeps at least the run's last so many seconds. `charts` is the text of the export's `charts.json`."""
     def stop_flight_recorder(self) -> None: ...
+    def leave_out_of_flight_recording(self, agent: int) -> None:
+        """Has the flight recorder keep nothing more of an agent but what it does to others."""
     def flight_recording(self) -> bytes | None:
         """The bytes of a `.sandflight` file, if the flight recorder is on."""
     def flight_recording_of_a_fault(self) -> bytes | None:

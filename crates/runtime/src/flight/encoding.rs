@@ -68,11 +68,20 @@ pub(crate) struct Writer {
     /// The right guesses that have not been written yet.
     run: u8,
     guesses: Guesses,
+    /// The effects since the last command began, and where that is in `bytes`.
+    effects: Vec<u8>,
+    command_start: usize,
 }
 
 impl Writer {
     pub fn new() -> Self {
-        Self { bytes: vec![Op::Segment as u8], run: 0, guesses: Guesses::new() }
+        Self {
+            bytes: vec![Op::Segment as u8],
+            run: 0,
+            guesses: Guesses::new(),
+            effects: Vec::new(),
+            command_start: 0,
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -106,6 +115,29 @@ impl Writer {
         self.bytes.push(op as u8);
         if op == Op::Tick {
             self.guesses.end_turn();
+        }
+    }
+
+    /// Marks the place of a command in which agents run.
+    pub fn begin_command(&mut self) {
+        self.end_run();
+        self.command_start = self.bytes.len();
+    }
+
+    pub fn effect(&mut self, agent: AgentId, function: usize, arguments: &[&Value]) {
+        let run = std::mem::take(&mut self.run);
+        std::mem::swap(&mut self.bytes, &mut self.effects);
+        self.op(Op::Effect);
+        [agent.0 as usize, function, arguments.len()].into_iter().for_each(|it| self.count(it));
+        arguments.iter().for_each(|it| self.value(it));
+        std::mem::swap(&mut self.bytes, &mut self.effects);
+        self.run = run;
+    }
+
+    /// Puts a command's effects before it, so that a replay has them in hand when it begins.
+    pub fn end_command(&mut self) {
+        if !self.effects.is_empty() {
+            self.bytes.splice(self.command_start..self.command_start, self.effects.drain(..));
         }
     }
 
@@ -344,14 +376,19 @@ impl Reader {
         Some(Ok(value_of(plain)))
     }
 
+    /// A count, and so many values that have no guesses.
+    pub fn values(&mut self) -> Option<Vec<Value>> {
+        self.items(MOST_DEPTH)
+    }
+
+    fn items(&mut self, depth: u32) -> Option<Vec<Value>> {
+        (0..self.count()?).map(|_| self.op().and_then(|op| self.value(op, depth))).collect()
+    }
+
     fn value(&mut self, op: Op, depth: u32) -> Option<Value> {
         Some(match op {
             Op::Text => self.text()?.into(),
-            Op::List => {
-                let (count, depth) = (self.count()?, depth.checked_sub(1)?);
-                let items = (0..count).map(|_| self.op().and_then(|op| self.value(op, depth)));
-                List::new(items.collect::<Option<_>>()?).ok()?.into()
-            }
+            Op::List => List::new(self.items(depth.checked_sub(1)?)?).ok()?.into(),
             _ => value_of(self.plain(op, Plain::default())?),
         })
     }

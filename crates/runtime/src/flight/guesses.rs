@@ -27,13 +27,14 @@ pub(crate) enum Op {
     Place,
     Line,
     Segment,
+    Effect,
 }
 
-pub(super) const OPS: [Op; 17] = {
+pub(super) const OPS: [Op; 18] = {
     use Op::*;
     [
         Null, False, True, Int, Float, Vector, Agent, Choice, Handle, Text, List, Error, Tick, Set,
-        Place, Line, Segment,
+        Place, Line, Segment, Effect,
     ]
 };
 

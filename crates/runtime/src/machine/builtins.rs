@@ -120,6 +120,7 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
             Core::ReadBoard => self.state.read_board(&a.text(), &b.text(), c.clone()),
             _ => self.builtin_number(function, [a, b, c].map(Value::number))?.into(),
         };
+        self.host.note_builtin(self.agent, function, [a, b, c, d, e]);
         Ok(answer)
     }
 

@@ -63,6 +63,9 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
     ) -> Result<Value, Fault> {
         let to = self.state.agents[seat].id;
         self.emit(|_| Event::Messaged(to, &kind));
+        if self.state.is_left_out(seat) {
+            return Ok(Value::Null);
+        }
         let most = self.code.rules.queue_length as usize;
         let receiver = &mut self.state.agents[seat];
         let spare = || self.scratch.spare_extras.pop().unwrap_or_default();
@@ -72,13 +75,17 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
             self.state.storage.claim(Storage::size_of_message(&message), 0)?;
             messages.push_back(message);
         } else if receiver.status == crate::Status::Running {
-            let (node, sender) =
-                (self.stack.frames[self.cursor.frame].node, self.state.agents[self.seat].name());
-            let label = &self.code.node(node).label;
-            let message = format!(
-                "{most} messages were waiting unread when {sender} sent another from `{label}`"
-            );
-            self.request(seat, Change::Stop(Fault::fatal(message).at(self.code.site(node))));
+            let sender = self.state.agents[self.seat].name();
+            let message = format!("{most} messages were waiting unread when {sender} sent another");
+            // A sender that a flight recording leaves out is at no node.
+            let fault = match self.stack.frames.get(self.cursor.frame) {
+                Some(frame) => {
+                    let label = &self.code.node(frame.node).label;
+                    Fault::fatal(format!("{message} from `{label}`")).at(self.code.site(frame.node))
+                }
+                None => Fault::fatal(message),
+            };
+            self.request(seat, Change::Stop(fault));
         }
         Ok(Value::Null)
     }

@@ -2,7 +2,7 @@
 
 use super::first_pass::Handover;
 use super::{Machine, TRAIL_PASSES};
-use crate::bytecode::ChartCode;
+use crate::bytecode::{ChartCode, Scope};
 use crate::stack::{Frame, Sleep, Stack};
 use crate::{Host, Status, Tracer};
 
@@ -16,6 +16,9 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
             }
             let agent = &self.state.agents[seat];
             if agent.status != Status::Running || agent.is_destroyed {
+                if self.state.left_out.is_some() {
+                    self.replay_effects(seat);
+                }
                 continue;
             }
             let is_plain = !T::IS_ON && agent.stack_count() == 1;
@@ -55,6 +58,26 @@ impl<H: Host, T: Tracer> Machine<'_, H, T> {
             if lane > extras.parallel.len() {
                 return extras.remove_ended_stacks();
             }
+        }
+    }
+
+    /// The turn of an agent that a flight recording leaves out.
+    #[cold]
+    pub(super) fn replay_effects(&mut self, seat: usize) {
+        let agent = self.state.agents[seat].id;
+        while let Some(effect) = self
+            .state
+            .left_out
+            .as_mut()
+            .and_then(|it| it.effects.pop_front_if(|it| it.agent == agent))
+        {
+            self.fill_budgets();
+            self.load(seat, 0);
+            self.cursor.frame = 0;
+            // It raised no error in the game, or it would not have been stored.
+            _ = self.call_core(effect.function, &effect.arguments);
+            self.serve_requests();
+            self.store();
         }
     }
 

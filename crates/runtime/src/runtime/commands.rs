@@ -204,6 +204,10 @@ impl Runtime {
                 self.recorder.iter_mut().for_each(|it| it.note_place(tick, given, || entry(code)));
                 return Ok(());
             }
+            (Command::LeaveOut, [agent]) => {
+                let agent = state.agents[seat(agent)?].id;
+                return self.leave_out_of_flight_recording(agent);
+            }
             (Command::TickAgent, [agent]) => {
                 let seat = seat(agent)?;
                 self.run_for(seat, None, entry, host);
@@ -246,7 +250,10 @@ impl Runtime {
         entry: impl FnOnce(&crate::code::Code) -> Entry,
         host: &mut dyn Host,
     ) {
-        self.note(entry);
+        if let Some(recorder) = &mut self.recorder {
+            let code = self.program.code();
+            recorder.note_command_for(code, self.state.agents[seat].id, &entry(code));
+        }
         self.overheard(host, |Self { program, state, workspace, .. }, mut host| {
             let tracer = &mut ();
             let mut machine = Machine::new(program, state, workspace, &mut host, tracer);
@@ -262,7 +269,7 @@ impl Runtime {
 
     fn queue_message(&mut self, to: &Value, kind: &Value, data: &Value) -> Result<(), Fault> {
         let (most, state) = (self.program.code().rules.queue_length as usize, &mut self.state);
-        let seats: Vec<usize> = match to {
+        let mut seats: Vec<usize> = match to {
             Value::Text(group) => state
                 .groups
                 .get(group)
@@ -272,6 +279,7 @@ impl Runtime {
                 .collect(),
             agent => state.seat_of(agent).into_iter().collect(),
         };
+        seats.retain(|seat| !state.is_left_out(*seat));
         for agent in seats.iter().map(|seat| &state.agents[*seat]) {
             if agent.extras.as_ref().map_or(0, |extras| extras.messages.len()) >= most {
                 return Err(Fault::new(format!(

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::code::Type;
 use crate::flight::{Op, Reader, progress_of};
+use crate::left_out::{EFFECTS, Effect};
 use crate::recorder::{Entry, PLACE_KEY, POLL_KEY};
 use crate::{
     ActionId, AgentId, Choice, Fault, Handle, Host, HostCall, Program, Progress, Runtime, Value,
@@ -91,6 +92,13 @@ impl FlightPlayer {
                     return None;
                 };
                 runtime.report_position(agent, east, north, facing);
+            }
+            Op::Effect => {
+                let (agent, function) =
+                    (AgentId(self.reader.count()? as u32), *EFFECTS.get(self.reader.count()?)?);
+                runtime
+                    .expect_effect(Effect { agent, function, arguments: self.reader.values()? })
+                    .ok()?;
             }
             Op::Line => {
                 let entry = serde_json::from_str::<Entry>(self.reader.text()?).ok()?;

@@ -3,9 +3,13 @@
 use std::sync::Arc;
 
 use super::flight_player::FlightPlayer;
+use crate::code::Core;
 use crate::flight::{Flight, Header, VERSION};
+use crate::left_out::{EFFECTS, Effect};
+use crate::recorder::Entry;
+use crate::saved::SavedValue;
 use crate::stored::check_version;
-use crate::{Fault, Program, Runtime};
+use crate::{AgentId, Fault, Program, Runtime, Status};
 
 /// A flight recording as the editor plays it.
 #[doc(hidden)]
@@ -28,10 +32,55 @@ impl Runtime {
         self.change_recorder(|it| it.flight = Some(flight));
     }
 
+    /// Has the flight recorder keep nothing more of an agent but what it does to others, such as sending them events.
+    ///
+    /// That lasts until the recorder is started again. It is refused in a library that uses `IsFinished`, or sets another agent's behavior.
+    pub fn leave_out_of_flight_recording(&mut self, agent: AgentId) -> Result<(), Fault> {
+        let Some(flight) = self.recorder.as_mut().and_then(|it| it.flight.as_mut()) else {
+            return Err(Fault::new("the flight recorder is off; start it first"));
+        };
+        self.state.seat(agent).ok_or_else(|| Fault::new(format!("there is no agent {agent}")))?;
+        if !flight.leaves_any_out() {
+            self.program.code().check_that_agents_can_be_left_out()?;
+        }
+        if !flight.leaves_out(agent) {
+            flight.leave_out(agent);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn flight(&self) -> Option<&Flight> {
+        self.recorder.as_ref()?.flight.as_ref()
+    }
+
+    /// In a replay, ends the behaviors of agents that the recording leaves out.
+    pub(super) fn stand_in_for(&mut self, agents: &[AgentId]) {
+        self.note(|_| Entry::LeftOut(agents.to_vec()));
+        for seat in agents.iter().filter_map(|it| self.state.seat(*it)).collect::<Vec<_>>() {
+            self.state.agents[seat].clear_stacks(drop);
+            self.state.agents[seat].status = Status::Finished;
+        }
+        Arc::make_mut(&mut self.state.left_out.get_or_insert_default().agents).extend(agents);
+    }
+
+    /// In a replay, keeps an effect for the next turn of such an agent. One of the wrong shape is refused.
+    pub(super) fn expect_effect(&mut self, effect: Effect) -> Result<(), Fault> {
+        let left_out = self.state.left_out.as_ref().filter(|it| it.agents.contains(&effect.agent));
+        if left_out.is_none() || !EFFECTS.contains(&effect.function) || effect.arguments.len() > 5 {
+            return Err(Fault::new("this is no effect of an agent that is left out"));
+        }
+        let name = Core::NAMES[effect.function as usize];
+        self.note(|code| {
+            Entry::Effect(effect.agent, name.into(), SavedValue::all(code, &effect.arguments))
+        });
+        self.state.left_out.get_or_insert_default().effects.push_back(effect);
+        Ok(())
+    }
+
     /// How many bytes the flight recorder has written since its last keyframe, and what appends them to a file.
     #[doc(hidden)]
     pub fn flight_segment(&self) -> Option<(usize, impl FnOnce(&mut Vec<u8>))> {
-        let writer = &self.recorder.as_ref()?.flight.as_ref()?.writer;
+        let writer = &self.flight()?.writer;
         Some((writer.len(), |file: &mut Vec<u8>| writer.copy_to(file)))
     }
 
@@ -42,7 +91,7 @@ impl Runtime {
 
     /// The bytes of a `.sandflight` file, if the flight recorder is on. It stays on.
     pub fn flight_recording(&self) -> Option<Vec<u8>> {
-        Some(self.recorder.as_ref()?.flight.as_ref()?.file(self.program.to_json()))
+        Some(self.flight()?.file(self.program.to_json()))
     }
 
     /// The same, but only if an error has stopped an agent since this was last asked. Ask after each tick.

@@ -71,6 +71,7 @@ impl Runtime {
             self,
             &mut RecordingHost { code: program.code(), host: &mut host, recorder: &mut recorder },
         );
+        recorder.end_command();
         self.recorder = Some(recorder);
         outcome
     }

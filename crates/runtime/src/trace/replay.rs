@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::Trace;
+use crate::code::Core;
 use crate::generated::{Generated, WithGenerated};
+use crate::left_out::{Effect, LeftOut};
 use crate::recorder::{Command, Entry, Spawned};
 use crate::saved::SavedValue;
 use crate::stored::json;
@@ -31,6 +33,8 @@ pub struct Player {
     offset: usize,
     line: usize,
     tick: u64,
+    /// A copy of the runtime's, which a restore would lose.
+    left_out: Option<Box<LeftOut>>,
     difference: Option<Fault>,
     /// What this run did in the recorded line's place, or why it could not do that.
     instead: Option<Result<Entry, Fault>>,
@@ -103,6 +107,7 @@ impl Trace {
             offset: 0,
             line: 2,
             tick: 0,
+            left_out: None,
             difference: None,
             instead: None,
         };
@@ -121,6 +126,7 @@ impl Player {
         {
             match &chunk[offset] {
                 Entry::Tick(_) => {
+                    self.left_out.clone_from(&runtime.state.left_out);
                     self.tick = runtime.ticks() + 1;
                     self.expect(Entry::Tick(self.tick));
                     return self.difference.is_none();
@@ -147,6 +153,15 @@ impl Player {
             }
         }
         false
+    }
+
+    /// Must come before a tick if the run may have been restored since it was prepared.
+    pub fn begin_tick(&self, runtime: &mut Runtime) {
+        runtime.state.left_out.clone_from(&self.left_out);
+    }
+
+    pub fn leaves_out(&self, agent: AgentId) -> bool {
+        self.left_out.as_ref().is_some_and(|it| it.agents.contains(&agent))
     }
 
     /// Moves past a command and carries it out. One that fails, or is no command, is the difference.
@@ -296,6 +311,11 @@ impl Entry {
             Self::Do(command, given) => {
                 return Some(runtime.obey(*command, &values(program, given), host));
             }
+            Self::Effect(agent, name, given) => {
+                let (function, arguments) = (Core::named(name)?, values(program, given));
+                return Some(runtime.expect_effect(Effect { agent: *agent, function, arguments }));
+            }
+            Self::LeftOut(agents) => runtime.stand_in_for(agents),
             Self::Despawn(agent) => runtime.despawn(*agent, host),
             Self::Halt(agent) => runtime.halt(*agent, host),
             _ => return None,
