@@ -85,6 +85,7 @@ int main(int count, char **given) {
     size_t length = 0;
     const uint8_t *flight = sandtable_flight_recording(runtime, false, &length);
     FILE *file = fopen("talk.sandflight", "wb");
+    if (!sandtable_leave_out_of_flight_recording(runtime, ann)) return 1;
     if (!file || fwrite(flight, 1, length, file) != length || fclose(file) || !sandtable_reload(runtime, library, host)) return 1;
     printf("losses %u\n", (unsigned)sandtable_loss_count(runtime));
     sandtable_string_free(json);

@@ -47,5 +47,6 @@ if (process.argv[2] === "attach") {
   runtime.tickAgent(ann);
   console.log(`agent ${runtime.agents[0]} is ${runtime.name(ann)}, after ${runtime.ticks} ticks`);
   writeFileSync("talk.sandflight", runtime.flightRecording() ?? "");
+  runtime.leaveOutOfFlightRecording(ann);
   console.log(`losses ${runtime.reload(await load()).length}`);
 }
