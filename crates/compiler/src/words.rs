@@ -142,13 +142,17 @@ impl Writer<'_> {
                 variable(self);
             }
             _ if let ExprKind::Bool(holds) = value.kind
-                && ["is_", "has_", "was_", "can_", "needs_"]
-                    .iter()
-                    .any(|it| name.starts_with(it)) =>
+                && is_a_state(name) =>
             {
                 self.say("note that it ", &value.span);
                 let state = if holds { words_of(name) } else { negated(&words_of(name)) };
                 self.in_a_slot(|it| it.say(state, source));
+            }
+            _ if is_a_state(name) && self.is_a_test(value) => {
+                self.spans.push(Span::plain("note whether it "));
+                variable(self);
+                self.spans.push(Span::plain(": yes if "));
+                self.slot(value);
             }
             _ if let ExprKind::Choice(parts) = &value.kind
                 && parts[2].as_name() == Some(name) =>
@@ -190,8 +194,11 @@ impl Writer<'_> {
             _ if let Some(inner) = self.symbols.negated_by(test) => self.test(inner, !is_negated),
             _ if self.may_be_null(test) => self.presence(test, is_negated, source),
             ExprKind::Call(call) => self.call(call, source, is_negated),
-            ExprKind::Name(name) if is_negated => {
-                self.in_a_slot(|it| it.say(negated(&words_of(name)), source))
+            ExprKind::Name(name) => {
+                let subject = if is_a_state(name) { "it " } else { "" };
+                let words =
+                    if is_negated { negated(&words_of(name)) } else { self.name(name, source) };
+                self.in_a_slot(|it| it.say(format!("{subject}{words}"), source))
             }
             ExprKind::Binary(operator, left, right)
                 if operator.is_equality() && right.kind == ExprKind::Null =>
@@ -303,6 +310,14 @@ impl Writer<'_> {
         self.bracketed_if(is_looser, side, |it| it.value(side));
     }
 
+    fn name(&self, name: &str, source: &Range<usize>) -> String {
+        match self.items.iter().rfind(|(bytes, _)| bytes.contains(&source.start)) {
+            _ if name != ITEM => words_of(name),
+            Some((_, noun)) => format!("that {noun}"),
+            None => "the item".to_owned(),
+        }
+    }
+
     fn value(&mut self, value: &Expr) {
         let source = &value.span;
         match &value.kind {
@@ -310,14 +325,7 @@ impl Writer<'_> {
             ExprKind::Bool(_) | ExprKind::Int(_) => self.say(value.to_string(), source),
             ExprKind::Float(_) => self.say(value.to_string().trim_end_matches(".0"), source),
             ExprKind::Text(text) => self.say(format!("“{text}”"), source),
-            ExprKind::Name(name) if name == ITEM => {
-                let item = self.items.iter().rfind(|(bytes, _)| bytes.contains(&source.start));
-                self.say(
-                    item.map_or_else(|| "the item".to_owned(), |(_, noun)| format!("that {noun}")),
-                    source,
-                )
-            }
-            ExprKind::Name(name) => self.say(words_of(name), source),
+            ExprKind::Name(name) => self.say(self.name(name, source), source),
             ExprKind::Call(_) if self.symbols.negated_by(value).is_some() => {
                 self.test(value, false)
             }
@@ -349,6 +357,9 @@ impl Writer<'_> {
                 self.closed_slot(list);
             }
             ExprKind::List(items) if items.is_empty() => self.say("an empty list", source),
+            ExprKind::List(items) if items.len() > 1 && items.iter().all(is_one_word) => {
+                self.enumeration(items, " and ", source)
+            }
             ExprKind::List(items) => {
                 self.say("[", source);
                 self.series(items, ", ", source);
@@ -401,6 +412,14 @@ impl Writer<'_> {
         }
     }
 
+    /// Says "a, b and c".
+    fn enumeration(&mut self, items: &[Expr], conjunction: &str, source: &Range<usize>) {
+        let Some((last, others)) = items.split_last() else { return };
+        self.series(others, ", ", source);
+        self.say(conjunction, source);
+        self.slot(last);
+    }
+
     fn series(&mut self, items: &[Expr], separator: &str, source: &Range<usize>) {
         for (index, item) in items.iter().enumerate() {
             if index > 0 {
@@ -411,6 +430,19 @@ impl Writer<'_> {
             });
         }
     }
+}
+
+/// Whether a variable's name says something of the agent, as `is_alert` does.
+fn is_a_state(name: &str) -> bool {
+    ["is_", "has_", "was_", "can_", "needs_"].iter().any(|it| name.starts_with(it))
+}
+
+/// Whether it is a name or a literal, so that a list of such needs no brackets to keep them apart.
+fn is_one_word(value: &Expr) -> bool {
+    matches!(
+        value.kind,
+        ExprKind::Name(_) | ExprKind::Text(_) | ExprKind::Int(_) | ExprKind::Float(_)
+    )
 }
 
 fn has_operators(value: &Expr) -> bool {

@@ -170,7 +170,11 @@ impl Writer<'_> {
                     (Some(argument), _) => {
                         self.avoid_a_repeated_name(argument);
                         self.mark_as_given(argument, name);
-                        if !(phrase.ends_with(&format!("{{{name}}} s")) && self.range(argument)) {
+                        let after_its_unit =
+                            phrase.split_once(&format!("{{{name}}} s")).map(|it| it.1);
+                        let is_in_seconds =
+                            after_its_unit.is_some_and(|it| !it.starts_with(char::is_alphanumeric));
+                        if !(is_in_seconds && self.range(argument)) {
                             self.closed_slot(argument)
                         }
                         self.name_own_room();
@@ -197,7 +201,7 @@ impl Writer<'_> {
         })
     }
 
-    /// Negates the words from `start` on, and gives a behavior its capital.
+    /// Negates the words from `start` on, and gives a behavior that begins the sentence its capital.
     fn finish_opening(
         &mut self,
         start: usize,
@@ -208,7 +212,9 @@ impl Writer<'_> {
         let is_own = |span: &&mut Span| span.source.as_ref() == Some(source);
         match self.spans.get_mut(start).filter(is_own) {
             Some(first) if needs_a_not => first.text = negated(&first.text),
-            Some(first) if callable.is_some_and(|it| it.kind == CallableKind::Behavior) => {
+            Some(first)
+                if start == 0 && callable.is_some_and(|it| it.kind == CallableKind::Behavior) =>
+            {
                 first.text = capitalised(&first.text)
             }
             None if needs_a_not => {

@@ -7,7 +7,7 @@ use sandtable_model::sentence::words_of;
 
 use sandtable_model::sentence::Span;
 
-use super::Writer;
+use super::{Writer, is_one_word};
 use crate::{CallableKind, ITEM, Scope, Type};
 
 impl Writer<'_> {
@@ -20,6 +20,13 @@ impl Writer<'_> {
     ) -> bool {
         match (built_in, arguments) {
             ("Best", [list, score]) => return self.best(list, score, source),
+            ("Contains", [Expr { kind: ExprKind::List(items), span, .. }, item])
+                if items.len() > 1 && items.iter().all(is_one_word) =>
+            {
+                self.closed_slot(item);
+                self.say(" is ", source);
+                self.in_a_slot(|it| it.enumeration(items, " or ", span));
+            }
             ("Length", [list]) if self.is_a_list(list) => {
                 self.words(source, &[("the number of ", list)])
             }
