@@ -93,4 +93,11 @@ pub fn measure() {
         build,
         "node village.js",
     );
+    let build = r#"python3 -m venv env && env/bin/pip install --quiet "$CHECKOUT/crates/python""#;
+    beside_rust(
+        "python",
+        Game::new("python", &[("games/game.py", "village.py")]),
+        build,
+        "env/bin/python village.py",
+    );
 }

@@ -1,10 +1,9 @@
 //! Values to and from Python. Its classes for them are in `_values.py`.
 
-use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyBool, PyFloat, PyInt, PyList, PyString, PyTuple, PyType};
+use pyo3::types::{PyBool, PyFloat, PyInt, PyList, PyString, PyTuple};
+use pyo3::{IntoPyObjectExt, intern};
 use sandtable_runtime::code::Code;
 use sandtable_runtime::{AgentId, Choice, Handle, List, Value};
 
@@ -14,11 +13,17 @@ use crate::raised;
 const MOST_DEPTH: u32 = 32;
 
 macro_rules! class {
-    ($py:expr, $name:literal) => {{
-        static CLASS: PyOnceLock<Py<PyType>> = PyOnceLock::new();
-        CLASS.import($py, "sandtable._values", $name)?
+    ($py:expr, $name:literal) => {
+        class!($py, "_values", $name)
+    };
+    ($py:expr, $module:literal, $name:literal) => {{
+        static CLASS: pyo3::sync::PyOnceLock<Py<pyo3::types::PyType>> =
+            pyo3::sync::PyOnceLock::new();
+        CLASS.import($py, concat!("sandtable.", $module), $name)?
     }};
 }
+
+pub(crate) use class;
 
 pub fn agent(py: Python<'_>, agent: AgentId) -> PyResult<Bound<'_, PyAny>> {
     class!(py, "Agent").call1((agent.0,))
@@ -59,7 +64,7 @@ pub fn from_python(code: &Code, object: &Bound<PyAny>) -> PyResult<Value> {
 fn within(depth: u32, code: &Code, object: &Bound<PyAny>) -> PyResult<Value> {
     let py = object.py();
     let type_among = |names: &mut dyn Iterator<Item = &String>| -> PyResult<Option<u32>> {
-        let name: Option<String> = object.getattr("type")?.extract()?;
+        let name: Option<String> = object.getattr(intern!(py, "type"))?.extract()?;
         Ok(names.zip(0..).find(|it| Some(it.0) == name.as_ref()).map(|it| it.1))
     };
     Ok(if object.is_none() {
@@ -68,7 +73,7 @@ fn within(depth: u32, code: &Code, object: &Bound<PyAny>) -> PyResult<Value> {
         object.is_truthy()?.into()
     } else if object.is_instance_of::<PyFloat>() {
         object.extract::<f64>()?.into()
-    } else if object.is_instance(class!(py, "Agent"))? {
+    } else if !object.is_exact_instance_of::<PyInt>() && object.is_instance(class!(py, "Agent"))? {
         Some(AgentId(object.extract()?)).filter(|it| it.0 != 0).into()
     } else if object.is_instance_of::<PyInt>() {
         object.extract::<i32>().map(Value::Int).or_else(|_| object.extract().map(Value::Float))?
@@ -77,13 +82,16 @@ fn within(depth: u32, code: &Code, object: &Bound<PyAny>) -> PyResult<Value> {
     } else if object.is_instance(class!(py, "Vector"))? {
         object.extract::<[f64; 3]>()?.into()
     } else if object.is_instance(class!(py, "Enum"))? {
-        Choice::new(object.getattr("value")?.extract()?).into()
+        Choice::new(object.getattr(intern!(py, "_value_"))?.extract()?).into()
     } else if object.is_instance(class!(py, "Choice"))? {
         let of = type_among(&mut code.enums.iter().map(|it| &it.name))?;
         Choice::from_parts(of, object.getattr("index")?.extract()?).into()
     } else if object.is_instance(class!(py, "Handle"))? {
-        Handle::from_parts(type_among(&mut code.handles.iter())?, object.getattr("id")?.extract()?)
-            .into()
+        Handle::from_parts(
+            type_among(&mut code.handles.iter())?,
+            object.getattr(intern!(py, "id"))?.extract()?,
+        )
+        .into()
     } else if object.is_instance_of::<PyList>() || object.is_instance_of::<PyTuple>() {
         let depth =
             depth.checked_sub(1).ok_or_else(|| crate::Fault::new_err("a list nests too deep"))?;

@@ -1,5 +1,6 @@
 """The game's side of a run."""
 
+import functools
 import inspect
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
@@ -77,6 +78,22 @@ class TypedHost(Host):
         method, classes = self._methods[name]
         answer: Value = getattr(self, method)(*first, *map(_typed, classes, arguments))
         return answer
+
+    def _direct(self, name: str) -> tuple[str, list[tuple[Enum, ...] | type[Handle] | None]] | None:
+        """What the runtime needs to call a function's method itself: its name, and each argument's members or class.
+
+        A game that has a `call` or a `start` of its own gets every call through that.
+        """
+        own = [getattr(it, "__func__", None) for it in (self.call, self.start)]
+        if own != [TypedHost.call, TypedHost.start] or name not in self._methods:
+            return None
+        method, classes = self._methods[name]
+        return method, [_members(it) if it is not None and issubclass(it, Enum) else it for it in classes]
+
+
+@functools.cache
+def _members(enum: type[Enum]) -> tuple[Enum, ...]:
+    return tuple(enum)
 
 
 def _takes(signature: inspect.Signature, names: list[str]) -> bool:
