@@ -1,6 +1,7 @@
 // Values and texts in the WebAssembly module's memory, laid out as `sandtable.h` has them for 32 bits.
 
 const [NULL, BOOL, INT, FLOAT, TEXT, VECTOR, LIST, AGENT, CHOICE, HANDLE] = Array(10).keys();
+export { AGENT, CHOICE };
 export const VALUE_BYTES = 32;
 const MOST_DEPTH = 32;
 const encoder = new TextEncoder();
@@ -16,17 +17,24 @@ export class AgentValue {
 export class Memory {
   #wasm;
   #view;
+  /** It is empty once the memory has grown, and is far quicker to ask than the view's buffer. */
+  #bytes;
   /** The address and the words of each piece that has been reserved. */
   #reserved = [];
 
   constructor(wasm) {
     this.#wasm = wasm;
-    this.#view = new DataView(wasm.memory.buffer);
+    this.#renewViews();
+  }
+
+  #renewViews() {
+    this.#bytes = new Uint8Array(this.#wasm.memory.buffer);
+    return (this.#view = new DataView(this.#wasm.memory.buffer));
   }
 
   /** Any call into the module may grow its memory, and so detach the last view. */
   get view() {
-    return this.#view.buffer.byteLength > 0 ? this.#view : (this.#view = new DataView(this.#wasm.memory.buffer));
+    return this.#bytes.length > 0 ? this.#view : this.#renewViews();
   }
 
   /** How much is reserved now, for `releaseTo`. */
@@ -81,15 +89,25 @@ export class Memory {
   }
 
   write(at, value, depth = 0) {
-    const kind = this.#writeContent(at + 8, value, depth);
-    this.view.setUint32(at, kind, true);
-    this.view.setUint32(at + 4, 0, true);
+    this.#writeKind(at, this.#writeContent(at + 8, value, depth));
+  }
+
+  /** An agent's id, or the position of an enum's value, with its kind. */
+  writeWhole(at, kind, whole) {
+    this.view.setUint32(at + 8, whole, true);
+    this.#writeKind(at, kind);
+  }
+
+  #writeKind(at, kind) {
+    const view = this.view;
+    view.setUint32(at, kind, true);
+    view.setUint32(at + 4, 0, true);
   }
 
   #writeContent(at, value, depth) {
     switch (typeof value) {
       case "boolean":
-        this.view.setUint8(at, Number(value));
+        this.view.setUint8(at, value ? 1 : 0);
         return BOOL;
       case "number":
         if (Object.is(value | 0, value)) {
@@ -115,8 +133,16 @@ export class Memory {
       return LIST;
     }
     if (typeof value.x !== "number" || typeof value.y !== "number") throw new TypeError(`a behavior cannot hold ${value}`);
-    [value.x, value.y, value.z ?? 0].forEach((part, nth) => this.view.setFloat64(at + 8 * nth, part, true));
+    const view = this.view;
+    view.setFloat64(at, value.x, true);
+    view.setFloat64(at + 8, value.y, true);
+    view.setFloat64(at + 16, value.z ?? 0, true);
     return VECTOR;
+  }
+
+  /** Apart from `read`, which would otherwise make a closure's context for every value. */
+  #readList(first, length, enums) {
+    return Array.from({ length }, (_, nth) => this.read(first + nth * VALUE_BYTES, enums));
   }
 
   /** `enums` has the names of each enum's values. */
@@ -135,7 +161,7 @@ export class Memory {
       case VECTOR:
         return { x: view.getFloat64(at + 8, true), y: view.getFloat64(at + 16, true), z: view.getFloat64(at + 24, true) };
       case LIST:
-        return Array.from({ length: view.getUint32(at + 12, true) }, (_, nth) => this.read(first + nth * VALUE_BYTES, enums));
+        return this.#readList(first, view.getUint32(at + 12, true), enums);
       case AGENT:
         return first;
       case CHOICE:

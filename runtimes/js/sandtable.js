@@ -1,7 +1,7 @@
 // Sandtable's runtime for JavaScript: the C library as WebAssembly. `sandtable.d.ts` documents it.
 
 import { EditorLink } from "./editor.js";
-import { AgentValue, Memory, VALUE_BYTES } from "./memory.js";
+import { AGENT, AgentValue, CHOICE, Memory, VALUE_BYTES } from "./memory.js";
 
 const PROGRESS = ["Running", "Done", "Failed"];
 const STATUS = [undefined, "running", "finished", "stopped"];
@@ -61,59 +61,99 @@ function releasing(work) {
 /** No exception may pass through the module, so the first is kept until its work is done. */
 function tell(method, ...given) {
   try {
-    return current.game[method]?.(...given);
+    current.game[method]?.(...given);
   } catch (exception) {
     current.exception ??= exception;
-    return "Failed";
   }
 }
 
 /** The type that a signature gives. One that is no built-in type and lists no values is a handle. */
 function kindOfAnswer(signature) {
   const returns = signature.match(/\) -> (.*)$/)?.[1];
-  return !returns || /^(bool|int|float|agent|text|vector|list|any)$|\{/.test(returns) ? returns?.split("{")[0] : "handle";
+  // The list's own text, since literals are quicker to compare than parts of a signature.
+  const builtIn = ["bool", "int", "float", "agent", "text", "vector", "list", "any"].find((it) => it === returns);
+  return builtIn ?? (!returns || returns.includes("{") ? returns?.split("{")[0] : "handle");
 }
 
-/** A method's answer as a value. What JavaScript gives for a slip would otherwise pass for a zero. */
-function checked(answer, method, returns) {
-  if (answer instanceof Promise) {
+function isOfItsType(answer, returns) {
+  switch (returns) {
+    case undefined:
+      return true;
+    case "bool":
+      return typeof answer === "boolean";
+    case "float":
+      return typeof answer === "number";
+    case "int":
+      return typeof answer === "number" && (answer | 0) === answer;
+    case "handle":
+      return answer === null || typeof answer === "bigint";
+    default:
+      return answer !== undefined;
+  }
+}
+
+/** What JavaScript gives for a slip would otherwise pass for a zero. */
+function checkAnswer(answer, { method, returns }) {
+  if (typeof answer === "object" && answer instanceof Promise) {
     const remedy = returns ? "it must answer at once" : "start the work in it, and let `poll` say when that is done";
     throw new TypeError(`\`${method}\` cannot be async; ${remedy}`);
   }
-  const isWrong = { int: typeof answer !== "number" || (answer | 0) !== answer, float: typeof answer !== "number", bool: typeof answer !== "boolean", handle: answer !== null && typeof answer !== "bigint" };
-  if (returns && (isWrong[returns] ?? answer === undefined)) {
+  if (!isOfItsType(answer, returns)) {
     const shown = typeof answer === "string" ? JSON.stringify(answer) : String(answer);
     throw new TypeError(`\`${method}\` gave ${shown}, which is no ${returns === "handle" ? "handle; give a bigint, such as 7n, or null" : returns}`);
   }
-  return returns === "agent" ? agent(answer) : returns && answer;
+}
+
+function writeAnswer(at, answer, { returns, positions }) {
+  const position = positions?.get(answer);
+  if (position !== undefined) memory.writeWhole(at, CHOICE, position);
+  else if (returns === "agent") memory.writeWhole(at, AGENT, answer || 0);
+  else memory.write(at, returns && answer);
+}
+
+/** Calls the game's method for a `SandtableCall`. The usual numbers of arguments need no array. */
+function invoke({ game, library: { enums } }, method, call) {
+  const view = memory.view;
+  const id = view.getUint32(call, true);
+  const action = view.getUint32(call + 8, true) + view.getUint32(call + 12, true) * 2 ** 32;
+  const first = view.getUint32(call + 16, true);
+  const count = view.getUint32(call + 20, true);
+  const work = game[method];
+  if (typeof work !== "function") throw new TypeError(`the game has no method \`${method}\``);
+  if (action === 0 && count === 0) return work.call(game, id);
+  if (action === 0 && count === 1) return work.call(game, id, memory.read(first, enums));
+  if (action > 0 && !game.poll) throw new TypeError(`\`${method}\` is a lasting action, so the game needs a method \`poll\``);
+  const given = action > 0 ? [id, action] : [id];
+  for (let nth = 0; nth < count; nth++) given.push(memory.read(first + nth * VALUE_BYTES, enums));
+  return work.apply(game, given);
 }
 
 const callbacks = {
   call(answerAt, _, call) {
     const run = current;
-    const view = memory.view;
-    const [method, returns] = run.library.functions[view.getUint32(call + 4, true)];
-    const given = [view.getUint32(call, true)];
-    const action = view.getUint32(call + 8, true) + view.getUint32(call + 12, true) * 2 ** 32;
-    if (action > 0) given.push(action);
-    const [first, count] = [view.getUint32(call + 16, true), view.getUint32(call + 20, true)];
-    for (let nth = 0; nth < count; nth++) given.push(memory.read(first + nth * VALUE_BYTES, run.library.enums));
+    const called = run.library.functions[memory.view.getUint32(call + 4, true)];
     // The last answer has been copied by now.
     memory.releaseTo(run.mark);
     try {
-      if (typeof run.game[method] !== "function") throw new TypeError(`the game has no method \`${method}\``);
-      if (action > 0 && !run.game.poll) throw new TypeError(`\`${method}\` is a lasting action, so the game needs a method \`poll\``);
-      memory.write(answerAt, checked(run.game[method](...given), method, returns));
+      const answer = invoke(run, called.method, call);
+      checkAnswer(answer, called);
+      writeAnswer(answerAt, answer, called);
     } catch (exception) {
       if (!(exception instanceof Fault)) run.exception ??= exception;
       memory.write(answerAt, null);
       wasm.sandtable_raise(memory.putName(String(exception?.message ?? exception)));
     }
   },
-  poll(_, id, action) {
-    const answer = tell("poll", id, Number(action), wasm.sandtable_poll_seconds());
-    if (!PROGRESS.includes(answer)) current.exception ??= new TypeError(`\`poll\` gave ${answer}, and not one of ${PROGRESS}`);
-    return PROGRESS.indexOf(answer);
+  poll(id, action, seconds) {
+    try {
+      const answer = current.game.poll?.(id, action, seconds);
+      const progress = answer === "Running" ? 0 : PROGRESS.indexOf(answer);
+      if (progress < 0) throw new TypeError(`\`poll\` gave ${answer}, and not one of ${PROGRESS}`);
+      return progress;
+    } catch (exception) {
+      current.exception ??= exception;
+      return PROGRESS.indexOf("Failed");
+    }
   },
   cancel: (_, id, action) => void tell("cancel", id, Number(action)),
   suspend: (_, id, action) => void tell("suspend", id, Number(action)),
@@ -148,9 +188,13 @@ export class Library {
       memory.putWords(list, signatures.map((it) => memory.putName(it)));
       return required(wasm.sandtable_library_load(...memory.putText(json), list));
     });
-    this.enums = enumsOf(JSON.parse(json.replace(/^\ufeff/, "")));
-    // For each, its method, and if it is a predicate the name of its type.
-    this.functions = signatures.map((it) => [methods.get(it), kindOfAnswer(it)]);
+    const library = JSON.parse(json.replace(/^\ufeff/, ""));
+    this.enums = enumsOf(library);
+    this.functions = signatures.map((signature) => {
+      const returns = kindOfAnswer(signature);
+      const values = signature.endsWith("}") ? library.enums.find((it) => it.name === returns)?.values : undefined;
+      return { method: methods.get(signature), returns, positions: values && new Map(values.map((it, nth) => [it, nth])) };
+    });
   }
 
   get ticksPerSecond() {

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::ffi::{c_char, c_void};
+use std::mem::ManuallyDrop;
 
 use sandtable_runtime::{ActionId, AgentId, Fault, Host, HostCall, Progress, Value};
 
@@ -73,14 +74,20 @@ pub type SandtablePointerCall = Option<
 
 thread_local! {
     static POLL_SECONDS: Cell<f64> = const { Cell::new(0.0) };
-    static RAISED: Cell<Option<Fault>> = const { Cell::new(None) };
+    /// It is never dropped, since a value that has a destructor costs a test at each use, and each call takes what it has raised.
+    static RAISED: Cell<ManuallyDrop<Option<Fault>>> = const { Cell::new(ManuallyDrop::new(None)) };
 }
 
 /// Within `call`, makes it end in an error, which goes to the behavior's catch node or stops its agent.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sandtable_raise(message: *const c_char) {
     let fault = unsafe { text(message, "message") }.map_or_else(|it| it, Fault::new);
-    let _ = RAISED.try_with(|it| it.set(Some(fault)));
+    replace_raised(Some(fault));
+}
+
+#[inline(always)]
+fn replace_raised(fault: Option<Fault>) -> Option<Fault> {
+    ManuallyDrop::into_inner(RAISED.replace(ManuallyDrop::new(fault)))
 }
 
 /// Within `poll`, the seconds that this turn of the agent stands for. That is more than a tick's if it has a frequency.
@@ -106,39 +113,54 @@ pub struct Callbacks<'a> {
 }
 
 impl Callbacks<'_> {
-    fn ask(&mut self, action: SandtableAction, call: HostCall) -> Result<SandtableValue, Fault> {
+    /// The answer is written where it is read, since a move of it just after the host has written its parts would stall the processor.
+    #[inline(always)]
+    fn ask(
+        &mut self,
+        action: SandtableAction,
+        call: HostCall,
+        answer: &mut SandtableValue,
+    ) -> Result<(), Fault> {
         let Scratch { lender, pointer_call, arguments } = self.scratch;
         lender.take_back();
-        arguments.clear();
-        arguments.extend(call.arguments.iter().map(|it| lender.lend(it)));
+        if arguments.len() < call.arguments.len() {
+            arguments.resize(call.arguments.len(), SandtableValue::default());
+        }
+        call.arguments
+            .iter()
+            .zip(arguments.iter_mut())
+            .for_each(|(it, lent)| lender.lend_in(it, lent));
         let call = SandtableCall {
             agent: call.agent.0,
             function: self.functions.get(call.function).copied().unwrap_or(call.function) as u32,
             action,
             arguments: arguments.as_ptr(),
-            count: arguments.len(),
+            count: call.arguments.len(),
         };
         // A callback may tick another runtime, after it has raised an error in this one.
-        let outer = RAISED.take();
-        let mut answer = SandtableValue::default();
+        let outer = replace_raised(None);
         match (*pointer_call, self.host.call) {
-            (Some(callback), _) => unsafe { callback(self.host.user, &call, &mut answer) },
-            (_, Some(callback)) => answer = unsafe { callback(self.host.user, &call) },
-            _ => RAISED.set(Some(Fault::new("the host's `call` is NULL"))),
+            (Some(callback), _) => unsafe { callback(self.host.user, &call, answer) },
+            (_, Some(callback)) => *answer = unsafe { callback(self.host.user, &call) },
+            _ => drop(replace_raised(Some(Fault::new("the host's `call` is NULL")))),
         }
-        RAISED.replace(outer).map_or(Ok(answer), Err)
+        replace_raised(outer).map_or(Ok(()), Err)
     }
 }
 
 impl Host for Callbacks<'_> {
+    #[inline(always)]
     fn call(&mut self, call: HostCall) -> Result<Value, Fault> {
-        unsafe { self.ask(0, call)?.read() }
+        let mut answer = SandtableValue::default();
+        self.ask(0, call, &mut answer)?;
+        unsafe { answer.read() }
     }
 
     fn start(&mut self, action: ActionId, call: HostCall) -> Result<(), Fault> {
-        self.ask(action.0, call).map(drop)
+        self.ask(action.0, call, &mut SandtableValue::default())
     }
 
+    #[inline]
     fn poll_after(&mut self, agent: AgentId, action: ActionId, seconds: f64) -> Progress {
         POLL_SECONDS.set(seconds);
         match self.host.poll.map(|it| unsafe { it(self.host.user, agent.0, action.0) }) {

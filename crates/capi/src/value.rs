@@ -88,13 +88,23 @@ impl Default for SandtableValue {
 }
 
 impl Lender {
+    #[inline(always)]
     pub fn take_back(&mut self) {
-        self.texts.clear();
-        self.lists.clear();
+        if !(self.texts.is_empty() && self.lists.is_empty()) {
+            self.texts.clear();
+            self.lists.clear();
+        }
     }
 
     pub fn lend(&mut self, value: &Value) -> SandtableValue {
         let mut lent = SandtableValue::default();
+        self.lend_in(value, &mut lent);
+        lent
+    }
+
+    #[inline(always)]
+    pub fn lend_in(&mut self, value: &Value, lent: &mut SandtableValue) {
+        *lent = SandtableValue::default();
         let (data, counted) = (&mut lent.r#as, |of: Option<u32>| of.map_or(0, |it| it + 1));
         match value {
             Value::Bool(it) => (lent.kind, data.flag) = (SANDTABLE_BOOL, *it),
@@ -110,6 +120,14 @@ impl Lender {
             Value::Handle(it) => {
                 (lent.kind, lent.of, data.handle) = (SANDTABLE_HANDLE, counted(it.of()), it.id())
             }
+            _ => self.lend_text_or_list(value, lent),
+        }
+    }
+
+    #[inline(never)]
+    fn lend_text_or_list(&mut self, value: &Value, lent: &mut SandtableValue) {
+        let data = &mut lent.r#as;
+        match value {
             Value::Text(it) => {
                 let bytes = [it.as_bytes(), &[0]].concat();
                 let text = SandtableText { data: bytes.as_ptr().cast(), length: it.len() };
@@ -124,15 +142,16 @@ impl Lender {
             }
             _ => {}
         }
-        lent
     }
 }
 
 impl SandtableValue {
+    #[inline(always)]
     pub unsafe fn read(&self) -> Result<Value, Fault> {
         unsafe { self.read_within(MOST_DEPTH) }
     }
 
+    #[inline(always)]
     unsafe fn read_within(&self, depth: u32) -> Result<Value, Fault> {
         let (data, of) = (&self.r#as, self.of.checked_sub(1));
         Ok(unsafe {
@@ -142,11 +161,21 @@ impl SandtableValue {
                 SANDTABLE_BOOL => (*(&raw const data.flag).cast::<u8>() != 0).into(),
                 SANDTABLE_INT => data.integer.into(),
                 SANDTABLE_FLOAT => data.number.into(),
-                SANDTABLE_TEXT => counted_text(data.text.data, data.text.length)?.into(),
                 SANDTABLE_VECTOR => [data.vector.x, data.vector.y, data.vector.z].into(),
                 SANDTABLE_AGENT => (data.agent != 0).then_some(AgentId(data.agent)).into(),
                 SANDTABLE_CHOICE => Choice::from_parts(of, data.choice).into(),
                 SANDTABLE_HANDLE => Handle::from_parts(of, data.handle).into(),
+                _ => return self.read_text_or_list(depth),
+            }
+        })
+    }
+
+    #[inline(never)]
+    unsafe fn read_text_or_list(&self, depth: u32) -> Result<Value, Fault> {
+        let data = &self.r#as;
+        Ok(unsafe {
+            match self.kind {
+                SANDTABLE_TEXT => counted_text(data.text.data, data.text.length)?.into(),
                 SANDTABLE_LIST => {
                     let depth =
                         depth.checked_sub(1).ok_or_else(|| Fault::new("a list nests too deep"))?;

@@ -4,13 +4,13 @@ use std::ffi::{c_char, c_void};
 
 use sandtable_runtime::{Fault, Link, LinkEvent};
 
-use crate::host::{SandtableCall, SandtableHost};
+use crate::host::{SandtableCall, SandtableHost, sandtable_poll_seconds};
 use crate::value::SandtableValue;
 
 #[link(wasm_import_module = "game")]
 unsafe extern "C" {
     fn call(user: *mut c_void, call: *const SandtableCall) -> SandtableValue;
-    fn poll(user: *mut c_void, agent: u32, action: u64) -> u32;
+    safe fn poll(agent: u32, action: f64, seconds: f64) -> u32;
     fn cancel(user: *mut c_void, agent: u32, action: u64);
     fn suspend(user: *mut c_void, agent: u32, action: u64);
     fn resume(user: *mut c_void, agent: u32, action: u64);
@@ -53,13 +53,18 @@ impl Link for Editor {
     }
 }
 
+/// A `u64` would reach JavaScript as a bigint, which is slow to make.
+extern "C" fn poll_with_seconds(_: *mut c_void, agent: u32, action: u64) -> u32 {
+    poll(agent, action as f64, sandtable_poll_seconds())
+}
+
 /// The one host, whose callbacks are the module's imports.
 #[unsafe(no_mangle)]
 extern "C" fn web_host() -> *const SandtableHost {
     Box::leak(Box::new(SandtableHost {
         user: std::ptr::null_mut(),
         call: Some(call),
-        poll: Some(poll),
+        poll: Some(poll_with_seconds),
         cancel: Some(cancel),
         suspend: Some(suspend),
         resume: Some(resume),
