@@ -69,7 +69,12 @@ impl RunState {
             .set_variable(*agent, *frame, name, new)
             .map_err(|it| format!("{it}."))?;
         let write = Write { tick: self.tick(), by: Writer::Author };
-        self.notes.note_write(self.rehearsal.runtime.look(), (*agent, *frame), name.clone(), write);
+        self.notes.note_write(
+            self.rehearsal.runtime.look(),
+            (*agent, *frame),
+            name.as_str().into(),
+            write,
+        );
         Ok(format!("has {name} set to {value}"))
     }
 
@@ -96,7 +101,7 @@ impl RunState {
         version: &Arc<Version>,
     ) -> Result<Vec<(Option<AgentId>, String)>, String> {
         let restarts = self.rehearsal.adopt(&version.start).map_err(|it| format!("{it}."))?;
-        self.version = version.clone();
+        (self.version, self.globals) = (version.clone(), Default::default());
         // One that no longer makes sense is dropped.
         for forcing in std::mem::take(&mut self.forcings) {
             let _ = self.force(&forcing);

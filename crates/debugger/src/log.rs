@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
 use sandtable_rehearsal::{Line, Topic};
-use sandtable_runtime::probe::{FrameRef, SavedGlobals};
+use sandtable_runtime::probe::FrameRef;
 use sandtable_runtime::{AgentId, AgentView, Value};
 
 use crate::cases::{Inbox, InboxReason, Tracker};
@@ -38,8 +38,8 @@ pub struct RunLog {
     /// How many spans were left when the shortest were last dropped.
     spans_kept: usize,
     shortest_kept: u64,
-    /// The globals after the last tick, and the program that they are of. Descriptors and cases change only with them.
-    globals: Option<(Arc<Version>, SavedGlobals)>,
+    /// The version that the last tick was noted in. While that stays, descriptors and cases change only with the globals.
+    version: Option<Arc<Version>>,
 }
 
 #[derive(Clone, Default)]
@@ -117,17 +117,14 @@ impl RunLog {
         self.deliveries.extend(state.deliveries.iter().cloned().map(Arc::new));
         self.deliveries.drain(..self.deliveries.len().saturating_sub(MOST_DELIVERIES));
         let run = state.rehearsal.runtime.look();
-        let before = self.globals.replace((state.version.clone(), run.save_globals()));
-        let before = before.filter(|(version, _)| Arc::ptr_eq(version, &state.version));
-        let changed = before.map(|(_, globals)| run.changed_since(&globals));
+        let before = self.version.replace(state.version.clone());
+        let has_same_version = before.is_some_and(|it| Arc::ptr_eq(&it, &state.version));
         for agent in state.rehearsal.runtime.agents() {
             let life = self.agents.entry(agent.id()).or_default();
             let is_known =
-                changed.is_some() && life.stacks.0 + 1 == state.tick() && life.stacks.1.is_some();
-            let has_same_globals = is_known
-                && changed
-                    .as_ref()
-                    .is_some_and(|it| it.binary_search_by_key(&agent.id(), |it| it.0).is_err());
+                has_same_version && life.stacks.0 + 1 == state.tick() && life.stacks.1.is_some();
+            let has_same_globals =
+                is_known && state.changed_agents.binary_search(&agent.id()).is_err();
             let is_played = state.rehearsal.world.played_agent() == Some(agent.id());
             let (_, shape, was_played) = std::mem::replace(
                 &mut life.stacks,
@@ -199,7 +196,7 @@ impl RunLog {
         if std::mem::replace(&mut self.last_tick, tick) == tick {
             return;
         }
-        self.globals = None;
+        self.version = None;
         self.lines.retain(|it| it.tick <= tick);
         self.deliveries.retain(|it| it.tick <= tick);
         self.inbox.forget_after(tick);

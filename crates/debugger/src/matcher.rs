@@ -9,6 +9,7 @@ use sandtable_runtime::{AgentId, Event, Status, Value};
 
 use crate::breakpoints::Armed;
 use crate::moment::Moment;
+use crate::notes::NameKey;
 use crate::run_state::TickEvent;
 use crate::version::Version;
 use crate::{Part, RunState, Trigger, shown};
@@ -138,7 +139,7 @@ impl<'a> BreakpointMatcher<'a> {
         let mut changes = Vec::new();
         for (owner, name) in &current.notes.changed {
             changes.extend(self.changed_globals(current.seen.run, Some(*owner)));
-            changes.extend(self.changed_local(&current, name));
+            changes.extend(self.changed_local(&current, *name));
         }
         if self.moment <= self.since {
             return;
@@ -237,15 +238,15 @@ impl<'a> BreakpointMatcher<'a> {
         watched.filter_map(change).collect()
     }
 
-    fn changed_local(&self, current: &TickEvent, name: &str) -> Vec<(usize, AgentId, String)> {
+    fn changed_local(&self, current: &TickEvent, key: NameKey) -> Vec<(usize, AgentId, String)> {
         let is_it = |(_, it): &(usize, &Armed)| {
             it.breakpoint.is_enabled
-                && matches!(&it.breakpoint.on, Trigger::Change(it) if it == name)
+                && matches!(&it.breakpoint.on, Trigger::Change(it) if key == it.as_str().into())
         };
         let (run, FrameRef { lane, depth }) = (current.seen.run, current.frame);
         let change = |(index, _)| {
             let frame = run.agent(current.agent)?.stacks().nth(lane)?.nth(depth)?;
-            let (_, now) = frame.variables().find(|it| it.0 == name)?;
+            let (name, now) = frame.variables().find(|it| key == it.0.into())?;
             Some((index, current.agent, format!("has `{name}` changed to {}", shown(run, &now))))
         };
         self.breakpoints.iter().enumerate().filter(is_it).filter_map(change).collect()

@@ -1,11 +1,53 @@
 //! What the runtime forgets and an author asks for: last paths, last writers, calls.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::hash::BuildHasher;
 
 use sandtable_rehearsal::RunView;
+use sandtable_runtime::code::ConnectorIndex;
 use sandtable_runtime::probe::{FrameRef, RuntimeView, Signal, Spot, is_same};
-use sandtable_runtime::{AgentId, Event, Program, Site};
+use sandtable_runtime::{AgentId, Event, Program};
+
+/// The hash of a name. It outlasts an edit as the name does, and is far quicker to copy and compare.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct NameKey(u64);
+
+impl From<&str> for NameKey {
+    fn from(name: &str) -> Self {
+        Self(foldhash::quality::FixedState::default().hash_one(name))
+    }
+}
+
+/// A map that is searched in order, since it has few entries.
+#[derive(Clone)]
+struct ByName<T>(Vec<(NameKey, T)>);
+
+impl<T> Default for ByName<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T> ByName<T> {
+    fn get(&self, key: NameKey) -> Option<&T> {
+        self.0.iter().find(|it| it.0 == key).map(|it| &it.1)
+    }
+
+    fn entry(&mut self, key: NameKey, first: impl FnOnce() -> T) -> &mut T {
+        let index = self.0.iter().position(|it| it.0 == key).unwrap_or_else(|| {
+            self.0.push((key, first()));
+            self.0.len() - 1
+        });
+        &mut self.0[index].1
+    }
+
+    fn insert(&mut self, key: NameKey, value: T) {
+        match self.0.iter_mut().find(|it| it.0 == key) {
+            Some(known) => known.1 = value,
+            None => self.0.push((key, value)),
+        }
+    }
+}
 
 #[derive(Clone, Default)]
 pub(crate) struct Notes {
@@ -15,31 +57,33 @@ pub(crate) struct Notes {
     /// What the search has bound, and may yet take back.
     on_trial: Vec<Binding>,
     is_following: bool,
+    /// Whether [`changed`](Self::changed) is kept, which only breakpoints need.
+    pub notes_changes: bool,
     /// The variables that the latest signal has given another value for good.
-    pub changed: Vec<(AgentId, String)>,
+    pub changed: Vec<(AgentId, NameKey)>,
 }
 
 #[derive(Clone, Default)]
 struct AgentNotes {
-    /// The notes on each chart, by behavior.
-    /// Checkpoints share those that have not changed.
-    charts: BTreeMap<String, Arc<ChartNotes>>,
+    /// The latest transition in each behavior.
+    paths: ByName<Path>,
     /// By stack and depth. A parallel stack goes by the behavior at its base, as their order shifts.
-    frames: BTreeMap<String, Vec<FrameNotes>>,
-    globals: BTreeMap<String, Write>,
+    frames: ByName<Vec<FrameNotes>>,
+    globals: ByName<Write>,
 }
 
-#[derive(Clone, Default)]
-pub(crate) struct ChartNotes {
+#[derive(Clone)]
+struct Path {
     variant: usize,
-    /// The connectors of the latest transition.
-    pub path: Vec<String>,
+    /// The program that the connectors are of, which an edit may since have replaced.
+    program: Program,
+    connectors: Vec<ConnectorIndex>,
 }
 
 #[derive(Clone, Default)]
 struct FrameNotes {
     call: Option<Call>,
-    locals: BTreeMap<String, Write>,
+    locals: ByName<Write>,
 }
 
 #[derive(Clone)]
@@ -74,28 +118,19 @@ struct Binding {
     owner: AgentId,
     /// The frame of a local, or `None` for a global.
     frame: Option<FrameRef>,
-    name: String,
+    name: NameKey,
     is_change: bool,
     write: Write,
 }
 
-/// The entry of a name, without making a key when it is there.
-fn entry<'a, T: Default>(map: &'a mut BTreeMap<String, T>, name: &str) -> &'a mut T {
-    if !map.contains_key(name) {
-        map.insert(name.to_owned(), T::default());
-    }
-    map.get_mut(name).expect("it is there by now")
+fn stack_name(run: RuntimeView, agent: AgentId, lane: usize) -> NameKey {
+    let base =
+        (lane > 0).then(|| run.node_and_holder(agent, FrameRef { lane, depth: 0 })).flatten();
+    base.map_or(NameKey(0), |(node, _)| run.code.site(node).behavior.into())
 }
 
-fn stack_name<'a>(run: RuntimeView<'a>, agent: AgentId, lane: usize) -> &'a str {
-    let base = run.standings(agent, lane).next().filter(|_| lane > 0);
-    base.map_or("", |it| run.code.site(it.node).behavior)
-}
-
-/// The frame whose variables a frame uses: its own, unless it only runs an interrupt's node.
 fn holder(run: RuntimeView, agent: AgentId, frame: FrameRef) -> FrameRef {
-    let aside = run.standings(agent, frame.lane).nth(frame.depth).filter(|it| it.is_aside);
-    FrameRef { depth: aside.and_then(|it| it.interrupts).unwrap_or(frame.depth), ..frame }
+    run.node_and_holder(agent, frame).map_or(frame, |(_, holder)| holder)
 }
 
 impl Notes {
@@ -111,24 +146,19 @@ impl Notes {
                 Event::Tested(..) | Event::Wrote(..) | Event::Acted(_) | Event::Sent(..),
             ) => return,
             Signal::Event(Event::Restored(name, _)) => {
+                let name = NameKey::from(name);
                 let last = self.on_trial.iter().rposition(|it| it.name == name);
                 last.into_iter().for_each(|index| drop(self.on_trial.remove(index)));
             }
             Signal::Bound { owner, name, slot, old, on_trial_in } => {
-                let standing = run.standings(agent, frame.lane).nth(frame.depth);
-                let Some(node) = self.handler.or(standing.map(|it| it.node)) else { return };
+                let own = run.node_and_holder(agent, frame).map(|(node, _)| node);
+                let Some(node) = self.handler.or(own) else { return };
                 let frame = (!slot.is_global).then_some(frame);
-                let is_change = !is_same(old, &run.read(owner, frame, slot));
+                let is_change = self.notes_changes && !is_same(old, &run.read(owner, frame, slot));
                 let (program, spot) = (seen.program.clone(), on_trial_in);
                 let write =
                     Write { tick: run.tick(), by: Writer::Chart { agent, program, node, spot } };
-                self.on_trial.push(Binding {
-                    owner,
-                    frame,
-                    name: name.to_owned(),
-                    is_change,
-                    write,
-                });
+                self.on_trial.push(Binding { owner, frame, name: name.into(), is_change, write });
                 if on_trial_in.is_none() {
                     self.settle(run);
                 }
@@ -137,38 +167,49 @@ impl Notes {
                 self.handler = None;
                 self.settle(run);
                 if let Signal::Event(event) = signal {
-                    self.note_event(agent, frame, event, run);
+                    self.note_event(agent, frame, event, seen);
                 }
             }
         }
         self.is_following = matches!(signal, Signal::Event(Event::Followed(..)));
     }
 
-    fn note_event(&mut self, agent: AgentId, frame: FrameRef, event: Event, run: RuntimeView) {
+    fn note_event(&mut self, agent: AgentId, frame: FrameRef, event: Event, seen: &RunView) {
+        let run = seen.run;
         match event {
-            Event::Followed(site, _) => {
-                let is_following = self.is_following;
-                let path = &mut self.chart_mut(agent, site).path;
-                if !is_following {
-                    path.clear();
-                }
-                path.push(site.id.to_owned());
-            }
-            Event::Ran(site, _) => {
-                let Some(standing) = run.standings(agent, frame.lane).nth(frame.depth) else {
-                    return;
+            Event::Followed(site, connector) => {
+                let first = || Path {
+                    variant: site.variant,
+                    program: seen.program.clone(),
+                    connectors: Vec::new(),
                 };
-                if run.code.node(standing.node).id != site.id {
-                    let mut nodes = run.code.variant_of(standing.node).nodes.clone();
-                    self.handler = nodes.find(|it| run.code.node(*it).id == site.id);
+                let path =
+                    self.agents.entry(agent).or_default().paths.entry(site.behavior.into(), first);
+                if !self.is_following {
+                    path.connectors.clear();
+                    path.variant = site.variant;
                 }
+                if !std::ptr::eq(path.program.code(), run.code) {
+                    path.program = seen.program.clone();
+                }
+                path.connectors.push(connector);
+            }
+            Event::Ran(_, node) => {
+                let own = run.node_and_holder(agent, frame);
+                self.handler = own.filter(|(own, _)| *own != node.0).map(|_| node.0);
             }
             Event::Pushed(site) | Event::Interrupted(site) => {
                 let Some((depth, top)) = run.standings(agent, frame.lane).enumerate().last() else {
                     return;
                 };
                 if !top.is_aside {
-                    self.chart_mut(agent, site).path.clear();
+                    let (paths, name) =
+                        (&mut self.agents.entry(agent).or_default().paths, site.behavior.into());
+                    paths
+                        .0
+                        .iter_mut()
+                        .filter(|it| it.0 == name)
+                        .for_each(|it| it.1.connectors.clear());
                 }
                 self.note_call(run, agent, FrameRef { depth, ..frame }, top.node);
             }
@@ -191,8 +232,9 @@ impl Notes {
             ))
         };
         let descriptors = categories.into_iter().filter_map(descriptor).collect();
-        let call = Some(Call { tick: run.tick(), descriptors });
-        *self.frame_mut(run, agent, frame) = FrameNotes { call, locals: BTreeMap::new() };
+        let notes = self.frame_mut(run, agent, frame);
+        notes.call = Some(Call { tick: run.tick(), descriptors });
+        notes.locals.0.clear();
     }
 
     /// Notes each new agent's first behavior, which is there from its creation, so that no signal tells of it.
@@ -216,7 +258,7 @@ impl Notes {
         }
         let mut on_trial = std::mem::take(&mut self.on_trial);
         for Binding { owner, frame, name, is_change, write } in on_trial.drain(..) {
-            self.changed.extend(is_change.then(|| (owner, name.clone())));
+            self.changed.extend(is_change.then_some((owner, name)));
             self.note_write(run, (owner, frame), name, write);
         }
         self.on_trial = on_trial;
@@ -226,7 +268,7 @@ impl Notes {
         &mut self,
         run: RuntimeView,
         (agent, frame): (AgentId, Option<FrameRef>),
-        name: String,
+        name: NameKey,
         write: Write,
     ) {
         match frame {
@@ -234,21 +276,12 @@ impl Notes {
                 self.frame_mut(run, agent, holder(run, agent, frame)).locals.insert(name, write)
             }
             None => self.agents.entry(agent).or_default().globals.insert(name, write),
-        };
-    }
-
-    fn chart_mut(&mut self, agent: AgentId, site: Site) -> &mut ChartNotes {
-        let charts = &mut self.agents.entry(agent).or_default().charts;
-        let chart = Arc::make_mut(entry(charts, site.behavior));
-        if chart.variant != site.variant {
-            *chart = ChartNotes { variant: site.variant, ..ChartNotes::default() };
         }
-        chart
     }
 
     fn frame_mut(&mut self, run: RuntimeView, agent: AgentId, frame: FrameRef) -> &mut FrameNotes {
         let stacks = &mut self.agents.entry(agent).or_default().frames;
-        let frames = entry(stacks, stack_name(run, agent, frame.lane));
+        let frames = stacks.entry(stack_name(run, agent, frame.lane), Vec::new);
         if frames.len() <= frame.depth {
             frames.resize_with(frame.depth + 1, FrameNotes::default);
         }
@@ -259,13 +292,13 @@ impl Notes {
         self.agents.get(&agent)?.frames.get(stack_name(run, agent, frame.lane))?.get(frame.depth)
     }
 
-    pub fn chart(&self, agent: AgentId, behavior: &str, variant: usize) -> Option<&ChartNotes> {
-        self.agents
-            .get(&agent)?
-            .charts
-            .get(behavior)
-            .map(Arc::as_ref)
-            .filter(|it| it.variant == variant)
+    /// The ids of the connectors of an agent's latest transition in a chart.
+    pub fn path(&self, agent: AgentId, behavior: &str, variant: usize) -> Vec<&str> {
+        let path = self.agents.get(&agent).and_then(|it| it.paths.get(behavior.into()));
+        let Some(Path { program, connectors, .. }) = path.filter(|it| it.variant == variant) else {
+            return Vec::new();
+        };
+        connectors.iter().map(|it| program.code().connectors[it.0 as usize].id.as_str()).collect()
     }
 
     pub fn call(&self, run: RuntimeView, agent: AgentId, frame: FrameRef) -> Option<&Call> {
@@ -279,6 +312,7 @@ impl Notes {
         (agent, frame): (AgentId, Option<FrameRef>),
         name: &str,
     ) -> Option<&Write> {
+        let name = NameKey::from(name);
         let is_it = |it: &&Binding| it.owner == agent && it.frame == frame && it.name == name;
         let settled = || match frame {
             Some(frame) => self.frame(run, agent, holder(run, agent, frame))?.locals.get(name),
@@ -290,9 +324,8 @@ impl Notes {
     /// How many things are noted, which is what a copy costs.
     pub fn len(&self) -> usize {
         let of_agent = |it: &AgentNotes| {
-            let charts = it.charts.values().map(|it| 4 + it.path.len());
-            let frames = it.frames.values().flatten().map(|it| 4 + it.locals.len());
-            it.globals.len() + charts.chain(frames).sum::<usize>()
+            let frames = it.frames.0.iter().flat_map(|it| &it.1).map(|it| 2 + it.locals.0.len());
+            it.globals.0.len() + it.paths.0.len() + frames.sum::<usize>()
         };
         self.agents.values().map(of_agent).sum()
     }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use sandtable_compiler::Type;
 use sandtable_rehearsal::{Line, ProbeDetail, Rehearsal, RunView};
-use sandtable_runtime::probe::{FrameRef, Signal};
-use sandtable_runtime::{AgentId, Value};
+use sandtable_runtime::probe::{FrameRef, SavedGlobals, Signal};
+use sandtable_runtime::{AgentId, Event, Value};
 
 use crate::notes::{Notes, Write, Writer};
 use crate::version::Version;
@@ -22,6 +22,10 @@ pub struct RunState {
     /// What was delivered in the last tick.
     pub(crate) deliveries: Vec<Delivery>,
     pub(crate) notes: Notes,
+    /// The globals after the last tick, unless an edit has come since.
+    pub(crate) globals: SavedGlobals,
+    /// The agents whose globals have changed in the last tick, or just before it.
+    pub(crate) changed_agents: Vec<AgentId>,
     pub(crate) version: Arc<Version>,
 }
 
@@ -43,6 +47,8 @@ impl TickEvent<'_> {
             rehearsal: self.seen.freeze(),
             forcings: self.forcings.to_vec(),
             deliveries: Vec::new(),
+            globals: SavedGlobals::default(),
+            changed_agents: Vec::new(),
             notes,
             version,
         }
@@ -53,7 +59,16 @@ impl RunState {
     pub(crate) fn first(version: Arc<Version>) -> Self {
         let (rehearsal, mut notes) = (version.start.clone(), Notes::default());
         notes.note_new_agents(rehearsal.runtime.look());
-        Self { rehearsal, forcings: Vec::new(), deliveries: Vec::new(), notes, version }
+        let (globals, changed_agents) = Default::default();
+        Self {
+            rehearsal,
+            forcings: Vec::new(),
+            deliveries: Vec::new(),
+            notes,
+            globals,
+            changed_agents,
+            version,
+        }
     }
 
     /// How many ticks have begun.
@@ -66,11 +81,18 @@ impl RunState {
         detail: ProbeDetail,
         listener: &mut dyn FnMut(TickEvent),
     ) -> Vec<Line> {
-        let Self { rehearsal, forcings, deliveries, notes, version } = self;
+        let Self { rehearsal, forcings, deliveries, notes, globals, changed_agents, version } =
+            self;
         deliveries.clear();
+        changed_agents.clear();
+        notes.notes_changes = detail != ProbeDetail::Deeds;
+        // A new program has no earlier values, so all count as changed.
+        if globals.is_empty() {
+            changed_agents.extend(rehearsal.runtime.agents().map(|it| it.id()));
+        }
         let probe = &mut |agent, frame, signal: Signal, seen: RunView| {
             notes.note(agent, frame, signal, &seen);
-            if let Signal::Event(event) = signal
+            if let Signal::Event(event @ (Event::Sent(..) | Event::Messaged(..))) = signal
                 && deliveries.len() < MOST_DELIVERIES_IN_A_TICK
             {
                 deliveries.extend(deliveries::of(seen.run, agent, event));
@@ -78,18 +100,20 @@ impl RunState {
             listener(TickEvent { agent, frame, signal, seen: &seen, notes, version, forcings });
         };
         let mut lines = rehearsal.decide(Some((probe, detail)));
-        let saved = rehearsal.runtime.look().save_globals();
+        globals.update(rehearsal.runtime.look(), |agent, _| changed_agents.push(agent));
         lines.extend(rehearsal.step_world());
         let run = rehearsal.runtime.look();
         notes.note_new_agents(run);
-        for (agent, name) in run.changed_since(&saved) {
+        globals.update(run, |agent, name| {
+            changed_agents.push(agent);
             notes.note_write(
                 run,
                 (agent, None),
-                name.to_owned(),
+                name.into(),
                 Write { tick: run.tick(), by: Writer::World },
             );
-        }
+        });
+        changed_agents.sort_unstable();
         lines
     }
 
@@ -110,8 +134,8 @@ impl RunState {
     }
 
     /// The ids of the connectors that an agent last followed in a chart.
-    pub fn last_path(&self, agent: AgentId, behavior: &str, variant: usize) -> &[String] {
-        self.notes.chart(agent, behavior, variant).map_or(&[], |it| &it.path)
+    pub fn last_path(&self, agent: AgentId, behavior: &str, variant: usize) -> Vec<&str> {
+        self.notes.path(agent, behavior, variant)
     }
 
     /// Each condition of a chart that an agent has tested, with when it last did, and the result.

@@ -226,6 +226,16 @@ impl Tracer for ProbedTick<'_, '_> {
         (self.listener)(self.tick.event_recorder, agent, signal, run, frame);
     }
 
+    #[inline(always)]
+    fn wants(&self, signal: Signal) -> bool {
+        let is_a_detail = matches!(
+            signal,
+            Signal::Weighed(..)
+                | Signal::Event(Event::Tested(..) | Event::Wrote(..) | Event::Acted(_))
+        );
+        !is_a_detail || self.detail != ProbeDetail::Deeds
+    }
+
     #[inline]
     fn probes_tries(&self) -> bool {
         self.detail != ProbeDetail::Deeds

@@ -13,7 +13,6 @@ pub(crate) use guesses::Op;
 use serde::{Deserialize, Serialize};
 
 use crate::code::Code;
-use crate::recorder::Entry;
 use crate::state::State;
 use crate::stored::json;
 use crate::{AgentId, Snapshot};
@@ -76,7 +75,7 @@ impl Flight {
         let word = agent.0 as usize / 64;
         self.left_out.resize(self.left_out.len().max(word + 1), 0);
         self.left_out[word] |= 1 << (agent.0 % 64);
-        self.writer.text(Op::Line, &json(&Entry::LeftOut(vec![agent])));
+        self.writer.left_out(agent);
     }
 
     pub fn needs_a_keyframe(&self, tick: u64) -> bool {
@@ -90,9 +89,10 @@ impl Flight {
         self.closed
             .push_back((std::mem::replace(&mut self.open, (state.tick, keyframe.into())).1, bytes));
         // A file may begin with any segment.
-        if self.leaves_any_out() {
-            let agents = state.agents.iter().map(|it| it.id).filter(|it| self.leaves_out(*it));
-            self.writer.text(Op::Line, &json(&Entry::LeftOut(agents.collect())));
+        for agent in &state.agents {
+            if self.leaves_out(agent.id) {
+                self.writer.left_out(agent.id);
+            }
         }
     }
 

@@ -376,7 +376,7 @@ impl<'a, H: Host, T: Tracer> Machine<'a, H, T> {
     /// The running stack goes back to its agent meanwhile, so that the probe sees the whole run.
     #[inline(always)]
     fn signal(&mut self, signal: Signal) {
-        if T::IS_PROBE {
+        if T::IS_PROBE && self.tracer.wants(signal) {
             mem::swap(&mut self.stack, self.state.agents[self.seat].stack_mut(self.lane));
             let run = RuntimeView { code: self.code, state: self.state };
             self.tracer.signal(

@@ -213,51 +213,87 @@ impl<'a> RuntimeView<'a> {
         Some([agent.visits.into(), frames, agent.main.last_action().map_or(0, |it| it.id.0)])
     }
 
-    pub fn save_globals(self) -> SavedGlobals {
-        SavedGlobals {
-            agents: self.state.agents.iter().map(|it| it.id).collect(),
-            numbers: self.state.numbers.clone(),
-            values: self.state.values.clone(),
-        }
+    /// The node that a frame is at, and the frame whose variables it uses: its own, unless it only runs an interrupt's node.
+    #[inline]
+    pub fn node_and_holder(self, agent: AgentId, frame: FrameRef) -> Option<(u32, FrameRef)> {
+        let stack = self.stack(agent, frame.lane)?;
+        let own = stack.frames.get(frame.depth)?;
+        let owner =
+            (own.origin == Origin::Aside).then(|| stack.interruption(frame.depth)).flatten();
+        Some((own.node, FrameRef { depth: owner.map_or(frame.depth, |it| it.owner), ..frame }))
+    }
+}
+
+impl SavedGlobals {
+    pub fn is_empty(&self) -> bool {
+        self.agents.is_empty()
     }
 
-    /// The globals that have other values now, each with its owner.
-    pub fn changed_since(self, saved: &SavedGlobals) -> Vec<(AgentId, &'a str)> {
-        let (layout, mut changed) = (&self.code.globals, Vec::new());
-        for (row, agent) in saved.agents.iter().enumerate() {
-            let Some(seat) = self.state.seat(*agent) else { continue };
-            let now = self.state.globals(self.code, seat);
-            let numbers = &saved.numbers[row * layout.numbers.len()..];
-            let values = &saved.values[row * layout.values.len()..];
-            let (is_same_bits, count) =
-                (|(a, b): (&f64, &f64)| a.to_bits() == b.to_bits(), layout.values.len());
-            if numbers[..layout.numbers.len()].iter().zip(now.numbers).all(is_same_bits)
-                && values[..count].iter().zip(now.values).all(|(a, b)| is_same(a, b))
+    /// Takes the values that a run of the same program has now, and tells of each global that had another.
+    pub fn update<'a>(&mut self, run: RuntimeView<'a>, mut changed: impl FnMut(AgentId, &'a str)) {
+        let (layout, state) = (&run.code.globals, run.state);
+        let (width, count) = (layout.numbers.len(), layout.values.len());
+        let has_the_same_agents =
+            state.agents.iter().map(|it| it.id).eq(self.agents.iter().copied());
+        for (row, agent) in self.agents.iter().enumerate() {
+            let Some(seat) = has_the_same_agents.then_some(row).or_else(|| state.seat(*agent))
+            else {
+                continue;
+            };
+            let now = state.globals(run.code, seat);
+            let numbers = &mut self.numbers[row * width..][..width];
+            let values = &mut self.values[row * count..][..count];
+            if are_same_bits(numbers, now.numbers)
+                && values.iter().zip(now.values).all(|(a, b)| is_same(a, b))
             {
                 continue;
             }
             for (name, Slot { ty, index, .. }) in &layout.variables {
                 let index = *index as usize;
-                let is_same = match ty.width() {
-                    0 => is_same(&values[index], &now.values[index]),
-                    width => (index..index + width)
-                        .all(|at| numbers[at].to_bits() == now.numbers[at].to_bits()),
+                let has_changed = match ty.width() {
+                    0 => !is_same(&values[index], &now.values[index]),
+                    width => !are_same_bits(&numbers[index..index + width], &now.numbers[index..]),
                 };
-                changed.extend((!is_same).then_some((*agent, name.as_str())));
+                if has_changed {
+                    changed(*agent, name);
+                    values
+                        .get_mut(index)
+                        .filter(|_| ty.width() == 0)
+                        .into_iter()
+                        .for_each(|it| *it = now.values[index].clone());
+                }
             }
+            numbers.copy_from_slice(&now.numbers[..width]);
         }
-        changed
+        if !has_the_same_agents {
+            let agents = state.agents.iter().map(|it| it.id).collect();
+            *self = Self { agents, numbers: state.numbers.clone(), values: state.values.clone() };
+        }
     }
 }
 
+/// With no early exit, so that it is done many words at a time.
+#[inline]
+fn are_same_bits(a: &[f64], b: &[f64]) -> bool {
+    a.iter().zip(b).fold(0, |bits, (a, b)| bits | (a.to_bits() ^ b.to_bits())) == 0
+}
+
 /// Equality in which a NaN has not changed.
+#[inline]
 pub fn is_same(a: &Value, b: &Value) -> bool {
+    match (a, b) {
+        (Value::List(a), Value::List(b)) if std::ptr::eq(&**a, &**b) => true,
+        (Value::Text(a), Value::Text(b)) if std::ptr::eq(&**a, &**b) => true,
+        _ => has_same_parts(a, b),
+    }
+}
+
+fn has_same_parts(a: &Value, b: &Value) -> bool {
     match (a, b) {
         (Value::Float(a), Value::Float(b)) => a == b || (a.is_nan() && b.is_nan()),
         (Value::Vector(a), Value::Vector(b)) => {
             a.iter().zip(b).all(|(a, b)| is_same(&Value::Float(*a), &Value::Float(*b)))
         }
-        (Value::List(a), Value::List(b)) if std::ptr::eq(&**a, &**b) => true,
         (Value::List(a), Value::List(b)) => {
             a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| is_same(a, b))
         }

@@ -29,8 +29,8 @@ pub(crate) enum Entry {
     /// The digest of a snapshot.
     State(String),
     // Only in the trace that the editor makes of a flight recording.
-    /// Agents that run no more, since the recording lacks their answers.
-    LeftOut(Vec<AgentId>),
+    /// An agent that runs no more, since the recording lacks its answers.
+    LeftOut(AgentId),
     /// A call of a built-in function, which such an agent makes on its next turn.
     Effect(AgentId, String, Vec<SavedValue>),
     // What the runtime asked of the game, and the answer.

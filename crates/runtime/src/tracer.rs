@@ -19,6 +19,11 @@ pub trait Tracer {
     /// Comes after each event, and between them, with the frame whose expressions are being evaluated.
     fn signal(&mut self, _agent: AgentId, _signal: Signal, _run: RuntimeView, _frame: FrameRef) {}
 
+    /// Whether a probe wants a signal. Each costs far more than an event.
+    fn wants(&self, _signal: Signal) -> bool {
+        true
+    }
+
     /// Where this is false, a probe is told of conditions only by [`tested`](Self::tested), and of no connector's try.
     fn probes_tries(&self) -> bool {
         true

@@ -45,8 +45,8 @@ pub(crate) struct ChartCode {
     /// What generated source knows this code by.
     pub(super) fingerprint: OnceLock<String>,
     parts: Vec<Part>,
-    /// From each address on, what the instructions are part of.
-    spots: Vec<(Address, Spot)>,
+    /// What each instruction is part of. The last stands for all that follow.
+    spots: Vec<Spot>,
 }
 
 #[derive(Clone, Debug)]
@@ -161,7 +161,7 @@ impl ChartCode {
     }
 
     pub fn spot(&self, address: Address) -> Spot {
-        self.spots[self.spots.partition_point(|(from, _)| *from <= address) - 1].1
+        self.spots[(address as usize).min(self.spots.len() - 1)]
     }
 
     /// An observed part, with the text of its formula.
@@ -229,7 +229,9 @@ impl<'a> Charts<'a> {
             Owner::Connector(index) => Spot::Connector(index),
             Owner::Condition(index) => Spot::Condition(index),
         };
-        self.lowered.spots.push((self.here(), spot));
+        let (here, spots) = (self.here() as usize, &mut self.lowered.spots);
+        spots.resize(here, spots.last().copied().unwrap_or(spot));
+        spots.push(spot);
         if self.detail == Detail::Operands {
             self.lowering.observed.clear();
             for (nth, formula) in owner.formulas(self.code).enumerate() {

@@ -118,6 +118,11 @@ impl Writer {
         }
     }
 
+    pub fn left_out(&mut self, agent: AgentId) {
+        self.op(Op::LeftOut);
+        self.count(agent.0 as usize);
+    }
+
     /// Marks the place of a command in which agents run.
     pub fn begin_command(&mut self) {
         self.end_run();

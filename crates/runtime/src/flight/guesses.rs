@@ -28,13 +28,14 @@ pub(crate) enum Op {
     Line,
     Segment,
     Effect,
+    LeftOut,
 }
 
-pub(super) const OPS: [Op; 18] = {
+pub(super) const OPS: [Op; 19] = {
     use Op::*;
     [
         Null, False, True, Int, Float, Vector, Agent, Choice, Handle, Text, List, Error, Tick, Set,
-        Place, Line, Segment, Effect,
+        Place, Line, Segment, Effect, LeftOut,
     ]
 };
 

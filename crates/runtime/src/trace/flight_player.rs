@@ -93,6 +93,7 @@ impl FlightPlayer {
                 };
                 runtime.report_position(agent, east, north, facing);
             }
+            Op::LeftOut => runtime.stand_in_for(AgentId(self.reader.count()? as u32)),
             Op::Effect => {
                 let (agent, function) =
                     (AgentId(self.reader.count()? as u32), *EFFECTS.get(self.reader.count()?)?);

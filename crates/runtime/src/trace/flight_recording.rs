@@ -53,14 +53,16 @@ impl Runtime {
         self.recorder.as_ref()?.flight.as_ref()
     }
 
-    /// In a replay, ends the behaviors of agents that the recording leaves out.
-    pub(super) fn stand_in_for(&mut self, agents: &[AgentId]) {
-        self.note(|_| Entry::LeftOut(agents.to_vec()));
-        for seat in agents.iter().filter_map(|it| self.state.seat(*it)).collect::<Vec<_>>() {
-            self.state.agents[seat].clear_stacks(drop);
-            self.state.agents[seat].status = Status::Finished;
-        }
-        Arc::make_mut(&mut self.state.left_out.get_or_insert_default().agents).extend(agents);
+    /// In a replay, ends the behaviors of an agent that the recording leaves out.
+    pub(super) fn stand_in_for(&mut self, agent: AgentId) {
+        let Some(seat) = self.state.seat(agent).filter(|seat| !self.state.is_left_out(*seat))
+        else {
+            return;
+        };
+        self.note(|_| Entry::LeftOut(agent));
+        self.state.agents[seat].clear_stacks(drop);
+        self.state.agents[seat].status = Status::Finished;
+        Arc::make_mut(&mut self.state.left_out.get_or_insert_default().agents).insert(agent);
     }
 
     /// In a replay, keeps an effect for the next turn of such an agent. One of the wrong shape is refused.

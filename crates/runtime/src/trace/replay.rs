@@ -315,7 +315,7 @@ impl Entry {
                 let (function, arguments) = (Core::named(name)?, values(program, given));
                 return Some(runtime.expect_effect(Effect { agent: *agent, function, arguments }));
             }
-            Self::LeftOut(agents) => runtime.stand_in_for(agents),
+            Self::LeftOut(agent) => runtime.stand_in_for(*agent),
             Self::Despawn(agent) => runtime.despawn(*agent, host),
             Self::Halt(agent) => runtime.halt(*agent, host),
             _ => return None,

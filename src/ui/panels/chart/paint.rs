@@ -39,7 +39,7 @@ pub(super) struct Painter<'p> {
     /// Each part that has a problem, with whether one of them is an error.
     troubled: BTreeMap<&'p str, bool>,
     live_nodes: Vec<&'p str>,
-    live_path: &'p [String],
+    live_path: Vec<&'p str>,
     project: &'p Project,
     variant: &'p Variant,
 }
@@ -94,7 +94,7 @@ impl<'p> Painter<'p> {
             id if target == Some(id) || self.selection.connectors.contains(id) => {
                 (self.theme.accent, 2.2)
             }
-            id if self.live_path.iter().any(|it| *it == **id) => (self.theme.live, 2.2),
+            id if self.live_path.contains(&id.as_str()) => (self.theme.live, 2.2),
             id if self.differences.conflicts.contains(id.as_str()) => (self.theme.error, 2.2),
             id => match self.change_of(id) {
                 Some(Some(change)) => (self.colour_of(change), 1.8),

@@ -79,12 +79,12 @@ impl Run {
     }
 
     /// The connectors by which the selected agent came to its node in a chart.
-    pub fn path_in(&self, chart: &ChartRef) -> &[String] {
+    pub fn path_in(&self, chart: &ChartRef) -> Vec<&str> {
         match (self.debugger(), self.selected) {
             (Some(debugger), Some(agent)) if !self.current_nodes(chart).is_empty() => {
                 debugger.state().last_path(agent, &chart.behavior, chart.variant)
             }
-            _ => &[],
+            _ => Vec::new(),
         }
     }
 
