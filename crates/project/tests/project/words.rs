@@ -138,7 +138,7 @@ fn a_formula_is_said_in_words() {
         ("n = Best([1], -it)", false, "set n to the lowest of [1] by that n"),
         ("Wait(Random(1, 2))", false, "wait 1 to 2 s"),
         ("n = is_armed ? 3 : n", false, "if it is armed, set n to 3"),
-        ("not needs_bread and not WasHit()", true, "does not need bread and it was not hit"),
+        ("not needs_bread and not WasHit()", true, "it does not need bread and it was not hit"),
         (
             "Remove(spots, place) + CornersOfRoom(r)",
             false,
