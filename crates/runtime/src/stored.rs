@@ -14,9 +14,9 @@ pub(crate) fn digest(bytes: impl Iterator<Item = u8>) -> String {
     format!("{:016x}", bytes.fold(0xcbf2_9ce4_8422_2325, step))
 }
 
-/// Gives the text without a byte-order mark, if its first field has a version that can be read.
+/// Gives the text without a byte-order mark, if it has a version that can be read.
 ///
-/// A newer file may hold anything, so nothing else of it is parsed.
+/// A newer file may hold anything, so nothing else of it is parsed if the version comes first. A game's own saving may have sorted the keys.
 pub(crate) fn check_version<'a>(
     text: &'a str,
     field: &str,
@@ -28,7 +28,8 @@ pub(crate) fn check_version<'a>(
         .iter()
         .try_fold(text, |rest, word| rest.trim_start().strip_prefix(word))
         .and_then(|rest| rest.trim_start().split(|it: char| !it.is_ascii_digit()).next())
-        .and_then(|digits| digits.parse::<u64>().ok());
+        .and_then(|digits| digits.parse::<u64>().ok())
+        .or_else(|| serde_json::from_str::<serde_json::Value>(text).ok()?.get(field)?.as_u64());
     match version {
         None | Some(0) => Err(Fault::new(format!(
             "this is not a Sandtable {what}, which begins with {{\"{field}\""

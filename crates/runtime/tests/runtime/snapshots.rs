@@ -182,3 +182,15 @@ fn a_former_name_still_works_in_a_text_and_for_the_host() {
     assert_eq!(run.ticks(3), "1 7, 2 3");
     assert_eq!(run.main().global("score"), Some(3.into()));
 }
+
+#[test]
+fn a_snapshot_whose_keys_a_games_own_saving_has_sorted_is_the_same_snapshot() {
+    let mut run = Run::new("local n: int\na[n = n + 1] -> [Work(3)] -> a");
+    run.ticks(6);
+    let mut saved: serde_json::Value = serde_json::from_str(&run.json()).unwrap();
+    saved.sort_all_objects();
+    assert_eq!(
+        sandtable_runtime::Snapshot::from_json(&saved.to_string()).unwrap().to_json(),
+        run.json()
+    );
+}
