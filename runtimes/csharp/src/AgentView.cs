@@ -52,9 +52,9 @@ namespace Sandtable
         {
             Location = frame.Node.Location;
             Label = frame.Node.Label;
-            Action = frame.Action?.Function.Name;
+            Action = frame.Action?.Name;
             IsSuspended = frame.IsSuspended;
-            Variables = frame.Node.Variant.Layout.Slots.Select(it => (it.Name, frame.Variables.Read(it))).ToArray();
+            Variables = frame.Node.Variant.Layout.Slots.Select(it => (it.Name, frame.Read(it))).ToArray();
         }
 
         /// <summary>Its current node.</summary>

@@ -18,16 +18,14 @@ namespace Sandtable
     /// <summary>An agent's use of an action or predicate. It is good only until the host returns.</summary>
     public readonly ref struct HostCall
     {
-        private readonly Value[] buffer;
-        private readonly int first;
+        // It has no more fields than fit into two registers.
+        private readonly Value[] arguments;
 
-        internal HostCall(AgentId agent, int function, Value[] buffer, int first, int count)
+        internal HostCall(AgentId agent, int function, Value[] arguments)
         {
             Agent = agent;
             Function = function;
-            Count = count;
-            this.buffer = buffer;
-            this.first = first;
+            this.arguments = arguments;
         }
 
         /// <summary>Who asks.</summary>
@@ -37,11 +35,11 @@ namespace Sandtable
         public int Function { get; }
 
         /// <summary>How many arguments it has: one for each parameter.</summary>
-        public int Count { get; }
+        public int Count => arguments?.Length ?? 0;
 
         /// <summary>An argument, already of its parameter's type.</summary>
         public Value this[int index] =>
-            index >= 0 && index < Count ? buffer[first + index] : throw new ArgumentOutOfRangeException(nameof(index));
+            index >= 0 && index < Count ? arguments[index] : throw new ArgumentOutOfRangeException(nameof(index));
     }
 
     /// <summary>Carries out the catalog's actions and answers its predicates. An export's <c>GameHost</c> is one.</summary>

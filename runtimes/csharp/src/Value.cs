@@ -5,6 +5,7 @@ namespace Sandtable
     using System;
     using System.Collections.Generic;
     using System.Linq;
+    using System.Runtime.CompilerServices;
     using Sandtable.Internal;
 
     /// <summary>What a <see cref="Value"/> holds. Later versions may add kinds.</summary>
@@ -38,17 +39,18 @@ namespace Sandtable
         // The type of a host's choice or handle, until the place that it goes to gives it one.
         internal const int Untyped = -1;
 
-        // A vector's parts; or a number in x; or the two halves of a handle's id in y and z.
-        private readonly double x, y, z;
+        // Its words: a vector's parts; or a number and two zeros; or 1 and the two halves of a handle's id.
+        internal readonly double X, Y, Z;
         private readonly object? reference;
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         private Value(ValueKind kind, double x = 0, double y = 0, double z = 0, object? reference = null, int of = Untyped)
         {
             Kind = kind;
             Of = of;
-            this.x = x;
-            this.y = y;
-            this.z = z;
+            X = x;
+            Y = y;
+            Z = z;
             this.reference = reference;
         }
 
@@ -62,15 +64,15 @@ namespace Sandtable
         internal int Of { get; }
 
         // These four give a zero for a value of another kind.
-        internal double Number => Kind == ValueKind.Vector ? 0 : x;
+        internal double Number => Kind is ValueKind.Vector or ValueKind.Handle ? 0 : X;
 
         internal string Text => reference as string ?? "";
 
         internal Value[] Items => (reference as ValueList)?.Items ?? Array.Empty<Value>();
 
-        internal Vector3d Parts => Kind == ValueKind.Vector ? new Vector3d(x, y, z) : default;
+        internal Vector3d Parts => Kind == ValueKind.Vector ? new Vector3d(X, Y, Z) : default;
 
-        internal ulong HandleId => ((ulong)y << 32) | (ulong)z;
+        internal ulong HandleId => unchecked((ulong)((long)Y << 32 | (long)Z));
 
         internal bool IsNull => Kind == ValueKind.Null;
 
@@ -80,7 +82,7 @@ namespace Sandtable
         {
             ValueKind.Text => Text.Length > 0,
             ValueKind.Vector or ValueKind.List or ValueKind.Choice or ValueKind.Handle => true,
-            _ => x != 0 && !double.IsNaN(x),
+            _ => X != 0 && !double.IsNaN(X),
         };
 
         /// <summary>A bool.</summary>
@@ -114,51 +116,77 @@ namespace Sandtable
             new(ValueKind.List, reference: items as ValueList ?? ValueList.Of(items.ToArray()));
 
         /// <summary>Its bool.</summary>
-        public bool AsBool() => Require(ValueKind.Bool).x != 0;
+        public bool AsBool() => Word(ValueKind.Bool) != 0;
 
         /// <summary>Its int.</summary>
-        public int AsInt() => (int)Require(ValueKind.Int).x;
+        public int AsInt() => (int)Word(ValueKind.Int);
 
         /// <summary>Its float or its int.</summary>
-        public double AsFloat() => Kind == ValueKind.Int ? x : Require(ValueKind.Float).x;
+        public double AsFloat() => Kind == ValueKind.Int ? X : Word(ValueKind.Float);
 
         /// <summary>Its text.</summary>
-        public string AsText() => Require(ValueKind.Text).Text;
+        public string AsText() => Kind == ValueKind.Text ? (string)reference! : throw Mistaken(Kind, ValueKind.Text);
 
         /// <summary>Its vector.</summary>
-        public Vector3d AsVector() => Require(ValueKind.Vector).Parts;
+        public Vector3d AsVector() => new(Word(ValueKind.Vector), Y, Z);
 
         /// <summary>Its items.</summary>
-        public IReadOnlyList<Value> AsList() => (ValueList)Require(ValueKind.List).reference!;
+        public IReadOnlyList<Value> AsList() => Kind == ValueKind.List ? (ValueList)reference! : throw Mistaken(Kind, ValueKind.List);
 
         /// <summary>Its agent, or null.</summary>
-        public AgentId? AsAgent() => IsNull ? null : new AgentId((uint)Require(ValueKind.Agent).x);
+        public AgentId? AsAgent() => IsNull ? null : new AgentId((uint)(long)Word(ValueKind.Agent));
 
         /// <summary>Its position in its enum's declaration, counted from 0.</summary>
-        public int AsChoice() => unchecked((int)(uint)Require(ValueKind.Choice).x);
+        public int AsChoice() => unchecked((int)(long)Word(ValueKind.Choice));
 
         /// <summary>Its handle's id, or null.</summary>
-        public ulong? AsHandle() => IsNull ? null : Require(ValueKind.Handle).HandleId;
+        public ulong? AsHandle() => IsNull ? null : Kind == ValueKind.Handle ? HandleId : throw Mistaken(Kind, ValueKind.Handle);
 
         /// <summary>For a log. Only <see cref="Library.Print"/> knows the names of choices and handles.</summary>
-        public override string ToString() => Kind == ValueKind.Choice ? $"choice#{NumberPrinter.Print(x)}" : Code.Empty.Print(this);
+        public override string ToString() => Kind == ValueKind.Choice ? $"choice#{NumberPrinter.Print(X)}" : Code.Empty.Print(this);
 
         internal static Value TypedChoice(int of, uint index) => new(ValueKind.Choice, index, of: of);
 
-        internal static Value TypedHandle(int of, ulong id) => new(ValueKind.Handle, 0, id >> 32, id & uint.MaxValue, of: of);
+        internal static Value TypedHandle(int of, ulong id) => new(ValueKind.Handle, 1, (long)(id >> 32), (long)(id & uint.MaxValue), of: of);
+
+        // The array is the list's from here on.
+        internal static Value ListOf(Value[] items) => new(ValueKind.List, reference: ValueList.Of(items));
 
         // The value that a number stands for in a variable of this type.
-        internal static Value FromNumber(double number, DataType type) => type.Kind switch
+        internal static Value FromNumber(double number, DataType type) => FromWords(number, 0, 0, type);
+
+        // The same for words. A number has only the first.
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        internal static Value FromWords(double x, double y, double z, DataType type)
         {
-            TypeKind.Bool => new Value(ValueKind.Bool, number != 0 ? 1 : 0),
-            // Arithmetic on ints may leave their range, or give a negative zero, until the result is stored.
-            TypeKind.Int when Floats.IsInt(number) => new Value(ValueKind.Int, number),
-            TypeKind.Agent => number == 0 ? default : new Value(ValueKind.Agent, Floats.ToUInt(number)),
-            TypeKind.Enum => TypedChoice(type.Index, Floats.ToUInt(number)),
-            _ => new Value(ValueKind.Float, number),
+            var (kind, of) = (ValueKind.Float, Untyped);
+            switch (type.Kind)
+            {
+                case TypeKind.Bool: (kind, x) = (ValueKind.Bool, x != 0 ? 1 : 0); break;
+                // Arithmetic on ints may leave their range, or give a negative zero, until the result is stored.
+                case TypeKind.Int when Floats.IsInt(x): kind = ValueKind.Int; break;
+                case TypeKind.Agent or TypeKind.Handle when x == 0: (kind, of, x) = (ValueKind.Null, 0, 0); break;
+                case TypeKind.Agent: (kind, x) = (ValueKind.Agent, Floats.ToUInt(x)); break;
+                case TypeKind.Enum: (kind, of, x) = (ValueKind.Choice, type.Index, Floats.ToUInt(x)); break;
+                case TypeKind.Vector: kind = ValueKind.Vector; break;
+                case TypeKind.Handle: (kind, of) = (ValueKind.Handle, type.Index); break;
+            }
+            var isWide = kind is ValueKind.Vector or ValueKind.Handle;
+            return new Value(kind, x, isWide ? y : 0, isWide ? z : 0, null, of);
+        }
+
+        // What is left of it in a variable of this type. Only a library that was written by hand has a value that does not fit.
+        internal Value KeptAs(DataType type) => type.Kind switch
+        {
+            TypeKind.Vector => Parts,
+            TypeKind.Handle => Kind == ValueKind.Handle ? FromWords(X, Y, Z, type) : default,
+            _ => type.IsNumber ? FromNumber(Number, type) : this,
         };
 
-        private Value Require(ValueKind kind) =>
-            Kind == kind ? this : throw new Fault($"a value of kind {Spelling.ValueKinds[(int)Kind]} was taken as {Spelling.ValueKinds[(int)kind]}");
+        private static Fault Mistaken(ValueKind kind, ValueKind wanted) =>
+            new($"a value of kind {Spelling.ValueKinds[(int)kind]} was taken as {Spelling.ValueKinds[(int)wanted]}");
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        private double Word(ValueKind kind) => Kind == kind ? X : throw Mistaken(Kind, kind);
     }
 }

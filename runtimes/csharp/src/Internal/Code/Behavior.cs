@@ -7,7 +7,7 @@ namespace Sandtable.Internal
     using System.Linq;
 
     // From the weakest to the strongest.
-    internal enum Mode { MultiTick, UntilBlocked, OneTick }
+    internal enum Mode : byte { MultiTick, UntilBlocked, OneTick }
 
     internal sealed class Behavior
     {
@@ -31,6 +31,8 @@ namespace Sandtable.Internal
         // Each thing that an agent must be.
         public readonly (Category Category, int Descriptor)[] When;
         public readonly Layout Layout;
+        // The ids of its conditions and connectors. A search notes its place as a position here, as references are slow to store.
+        private readonly List<string> searched = new();
         public Node[] Nodes = Array.Empty<Node>();
         public Node? Initial, Catch, Always;
 
@@ -42,6 +44,24 @@ namespace Sandtable.Internal
 
         public Location Locate(string id) => new(Behavior.Name, Position, id);
 
-        public Node? FindNode(string id) => Array.Find(Nodes, it => it.Id == id);
+        public int NumberSearched(string id)
+        {
+            searched.Add(id);
+            return searched.Count - 1;
+        }
+
+        public Location LocateSearched(int number) => Locate(searched[number]);
+
+        public Node? FindNode(string id)
+        {
+            foreach (var node in Nodes)
+            {
+                if (node.Id == id)
+                {
+                    return node;
+                }
+            }
+            return null;
+        }
     }
 }

@@ -13,7 +13,7 @@ namespace Sandtable.Internal
         // Each descriptor's parent. The root is its own.
         public readonly int[] Parents;
         // Parents come before their children.
-        public (int Descriptor, Expression Test)[] Rules = Array.Empty<(int, Expression)>();
+        public (int Descriptor, Term Test)[] Rules = Array.Empty<(int, Term)>();
 
         public Category(EnumType names, Slot slot, int[] parents) => (Enum, Slot, Parents) = (names, slot, parents);
 

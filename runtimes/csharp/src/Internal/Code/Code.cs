@@ -13,6 +13,8 @@ namespace Sandtable.Internal
         public readonly Layout Globals = new();
         public readonly List<Category> Categories = new();
         public readonly Dictionary<string, Behavior> BehaviorsByName = new();
+        // The buffers that a scope needs for the arguments of calls, each with the height of the calls that use it.
+        public readonly List<(int Height, int Length)> Buffers = new();
         public string Checksum = "";
         public Rules Rules;
         public EnumType[] Enums = Array.Empty<EnumType>();
@@ -23,7 +25,7 @@ namespace Sandtable.Internal
         public Population[] Populations = Array.Empty<Population>();
         public Behavior[] Behaviors = Array.Empty<Behavior>();
         // The globals whose first value is built on the agent's other globals, each after those that it reads.
-        public (Slot Global, Expression Formula)[] FirstValues = Array.Empty<(Slot, Expression)>();
+        public (Slot Global, Term Formula)[] FirstValues = Array.Empty<(Slot, Term)>();
         public Renamed[] Renamed = Array.Empty<Renamed>();
 
         public Behavior BehaviorNamed(string name) => BehaviorCalled(name) ?? throw new Fault($"there is no behavior `{name}`");
@@ -125,6 +127,6 @@ namespace Sandtable.Internal
         public Function(int index, string name, string[] parameterNames, DataType[] parameters, DataType? returns, bool isLasting) =>
             (Index, Name, ParameterNames, Parameters, Returns, IsLasting) = (index, name, parameterNames, parameters, returns, isLasting);
 
-        public bool IsTheHosts => this != Wait;
+        public bool IsTheHosts => Index >= 0;
     }
 }

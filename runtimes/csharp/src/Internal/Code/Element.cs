@@ -27,18 +27,20 @@ namespace Sandtable.Internal
         public readonly NodeKind Kind;
         // Its bindings, then what it does.
         public readonly Step[] Steps;
+        // Whether a direct connector out of it waits for what it started.
+        public readonly bool Waits;
         // The position of its EachStep, or -1.
         public readonly int EachAt;
         // The outcome that a final node names.
         public readonly string? Outcome;
 
-        public Node(Variant variant, string id, string label, NodeKind kind, Step[] steps, string? outcome) : base(variant, id, label) =>
+        public Node(Variant variant, string id, string label, NodeKind kind, Step[] steps, string? outcome) : base(variant, id, label)
+        {
             (Kind, Steps, EachAt, Outcome) = (kind, steps, Array.FindIndex(steps, it => it is EachStep), outcome);
+            Waits = kind is NodeKind.Call or NodeKind.Lasting or NodeKind.Each;
+        }
 
         public EachStep? Each => EachAt >= 0 ? (EachStep)Steps[EachAt] : null;
-
-        // Whether a direct connector out of it waits for what it started.
-        public bool Waits => Kind is NodeKind.Call or NodeKind.Lasting or NodeKind.Each;
 
         public Step? LastStep => StepBefore(Steps.Length);
 
@@ -48,32 +50,37 @@ namespace Sandtable.Internal
     internal sealed class Condition : Element
     {
         public readonly InstantStep[] Bindings;
-        public readonly Expression Test;
+        public readonly Term Test;
+        public readonly int Number;
         public readonly uint? CooldownKey;
         // How it orders its connectors, if it is a choice.
         public ChoiceBy? Choice;
+        // Whether its test or a binding may meet an empty list that it needs an item of.
+        public bool NeedsAnItem;
 
-        public Condition(Variant variant, string id, string label, InstantStep[] bindings, Expression test) : base(variant, id, label)
+        public Condition(Variant variant, string id, string label, InstantStep[] bindings, Expression test, Term prepared) : base(variant, id, label)
         {
-            (Bindings, Test, CooldownKey) = (bindings, test, test.FindCall(Core.Cooldown)?.Key);
+            (Bindings, Test, Number, CooldownKey) = (bindings, prepared, variant.NumberSearched(id), test.FindCall(Core.Cooldown)?.Key);
             IsTimed = (test.FindCall(Core.After) ?? test.FindCall(Core.For) ?? test.FindCall(Core.Becomes)) is not null;
         }
     }
 
     internal sealed class Connector
     {
-        public readonly string Id;
+        public readonly int Number;
         public readonly InstantStep[] Bindings;
         public readonly bool IsInterrupt;
         public readonly Element Target;
+        // Its target, unless that is a node.
+        public readonly Condition? Condition;
         // What its rolls are keyed by.
         public readonly uint Key;
         // The outcome with which the frame's call or lasting action must have ended.
         public string? On;
         // Its weight or score, if it leaves a choice.
-        public Expression? Weight;
+        public Term? Weight;
 
         public Connector(string id, InstantStep[] bindings, bool isInterrupt, Element target) =>
-            (Id, Key, Bindings, IsInterrupt, Target) = (id, Dice.KeyOf(id), bindings, isInterrupt, target);
+            (Number, Key, Bindings, IsInterrupt, Target, Condition) = (target.Variant.NumberSearched(id), Dice.KeyOf(id), bindings, isInterrupt, target, target as Condition);
     }
 }

@@ -2,6 +2,8 @@
 
 namespace Sandtable.Internal
 {
+    using System.Linq;
+
     internal enum Op
     {
         Constant, Variable, Descriptor, IsUnder, Arithmetic, Compare, Dynamic, Not, And, Or, Choice, Sequence, List, Convert,
@@ -24,12 +26,14 @@ namespace Sandtable.Internal
         CreateBoard, DestroyBoard, HasBoard, PostToBoard, ReadBoard,
     }
 
-    // One class for every operation, so that evaluating is a switch and no virtual call.
+    // An expression as a library has it. The Preparer makes a term of it.
     internal sealed class Expression
     {
         public readonly Op Op;
         public readonly DataType Type;
         public readonly Expression[] Operands;
+        // How many levels it has.
+        public readonly int Height;
 
         // Each of these is set for the operations that use it. A broken expression has its message as its constant.
         public Value Constant;
@@ -42,10 +46,14 @@ namespace Sandtable.Internal
         public Over Over;
         public Function? Function;
 
-        public Expression(Op op, DataType type, Expression[] operands) => (Op, Type, Operands) = (op, type, operands);
+        public Expression(Op op, DataType type, Expression[] operands) =>
+            (Op, Type, Operands, Height) = (op, type, operands, 1 + (operands.Length == 0 ? 0 : operands.Max(it => it.Height)));
 
         // The key of a timer, which the compiler adds as its last argument.
         public uint? Key => Operands.Length > 0 && Operands[Operands.Length - 1] is { Op: Op.Constant } last ? Floats.ToUInt(last.Constant.Number) : null;
+
+        // Whether an empty list would be an error in it.
+        public bool NeedsAnItem => (Op == Op.Over && Over is Over.Best or Over.OneOf) || Operands.Any(it => it.NeedsAnItem);
 
         // The first call of a built-in function in this expression, the outermost first.
         public Expression? FindCall(Core function)

@@ -4,7 +4,7 @@ namespace Sandtable.Internal
 {
     using System.Collections.Generic;
 
-    // A variable, and its place among the numbers or among the values, as its type says.
+    // A variable, and its place among the words or among the values, as its type says.
     internal sealed class Slot
     {
         public readonly string Name;
@@ -19,15 +19,16 @@ namespace Sandtable.Internal
     internal sealed class Layout
     {
         public readonly List<Slot> Slots = new();
-        public readonly List<double> Numbers = new();
+        // As Variables keeps them.
+        public readonly List<double> Words = new();
         public readonly List<Value> Values = new();
 
         public void Add(string name, bool isGlobal, DataType type, Value first)
         {
-            Slots.Add(new Slot(name, isGlobal, type, type.IsNumber ? Numbers.Count : Values.Count));
-            if (type.IsNumber)
+            Slots.Add(new Slot(name, isGlobal, type, type.Width > 0 ? Words.Count : Values.Count));
+            if (type.Width > 0)
             {
-                Numbers.Add(first.Number);
+                Words.AddRange(type.IsNumber ? new[] { first.X } : new[] { first.X, first.Y, first.Z });
             }
             else
             {
@@ -47,13 +48,18 @@ namespace Sandtable.Internal
             return null;
         }
 
-        public Value FirstValue(Slot slot) => slot.Type.IsNumber ? Value.FromNumber(Numbers[slot.Index], slot.Type) : Values[slot.Index];
+        public Value FirstValue(Slot slot) => slot.Type.Width switch
+        {
+            0 => Values[slot.Index],
+            1 => Value.FromNumber(Words[slot.Index], slot.Type),
+            _ => Value.FromWords(Words[slot.Index], Words[slot.Index + 1], Words[slot.Index + 2], slot.Type),
+        };
 
         public Layout Copy()
         {
             var copy = new Layout();
             copy.Slots.AddRange(Slots);
-            copy.Numbers.AddRange(Numbers);
+            copy.Words.AddRange(Words);
             copy.Values.AddRange(Values);
             return copy;
         }

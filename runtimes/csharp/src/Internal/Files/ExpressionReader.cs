@@ -18,20 +18,19 @@ namespace Sandtable.Internal
 
         public Expression Read(Json formula, DataType type)
         {
-            var waiting = new List<(Expression Expression, int Depth)>();
+            var waiting = new List<Expression>();
             foreach (var instruction in formula.Only("text", "code")["code"].Items)
             {
                 var count = instruction.Optional("operands")?.Index ?? 0;
                 Damage.Unless(count <= waiting.Count, "an operator lacks operands");
                 var operands = waiting.GetRange(waiting.Count - count, count);
                 waiting.RemoveRange(waiting.Count - count, count);
-                var depth = 1 + (count == 0 ? 0 : operands.Max(it => it.Depth));
-                Damage.Unless(depth <= MostDepth, "an expression nests too deep");
-                waiting.Add((ReadInstruction(instruction, operands.Select(it => it.Expression).ToArray()), depth));
+                Damage.Unless(operands.All(it => it.Height < MostDepth), "an expression nests too deep");
+                waiting.Add(ReadInstruction(instruction, operands.ToArray()));
             }
             Damage.Unless(waiting.Count == 1, "an expression does not give one value");
-            Damage.Unless(Fits(waiting[0].Expression, type), "an expression has the wrong type");
-            return waiting[0].Expression;
+            Damage.Unless(Fits(waiting[0], type), "an expression has the wrong type");
+            return waiting[0];
         }
 
         public Slot ReadVariable(Json reference) => reference.Case switch

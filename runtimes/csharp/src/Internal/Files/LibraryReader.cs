@@ -99,7 +99,7 @@ namespace Sandtable.Internal
             code.FirstValues = json.ListOrEmpty("first_values").Pairs((global, formula) =>
             {
                 var slot = global.Among(code.Globals.Slots, "global");
-                return (slot, new ExpressionReader(code, new Layout()).Read(formula, slot.Type));
+                return (slot, new Preparer(code, isInABehavior: false).Prepare(new ExpressionReader(code, new Layout()).Read(formula, slot.Type)));
             });
             code.Populations = Population.Linked(json["populations"].Each(it => ReadPopulation(code, it)));
             code.Behaviors = json["behaviors"].Each(it => ReadBehavior(code, it));
@@ -160,8 +160,9 @@ namespace Sandtable.Internal
             static bool IsCircular(Expression rule) => rule.Op is Op.Descriptor or Op.IsUnder || rule.Operands.Any(IsCircular);
 
             var (category, reader) = (new Category(code.Enums[index], slot, parents), new ExpressionReader(code, new Layout()));
-            category.Rules = json["rules"].Pairs((descriptor, rule) => (category.ReadDescriptor(descriptor), reader.Read(rule, TypeKind.Bool)));
-            Damage.Unless(!category.Rules.Any(it => IsCircular(it.Test)), "a descriptor's rule reads a descriptor");
+            var rules = json["rules"].Pairs((descriptor, rule) => (Descriptor: category.ReadDescriptor(descriptor), Test: reader.Read(rule, TypeKind.Bool)));
+            Damage.Unless(!rules.Any(it => IsCircular(it.Test)), "a descriptor's rule reads a descriptor");
+            category.Rules = Array.ConvertAll(rules, it => (it.Descriptor, new Preparer(code, isInABehavior: false).Prepare(it.Test)));
             return category;
         }
 

@@ -2,6 +2,7 @@
 
 namespace Sandtable.Internal
 {
+    using System;
     using System.Collections.Generic;
     using System.Linq;
 
@@ -13,8 +14,10 @@ namespace Sandtable.Internal
         private readonly Code code;
         private readonly Variant variant;
         private readonly ExpressionReader expressions;
+        private readonly Preparer preparer;
 
-        private VariantReader(Code code, Variant variant) => (this.code, this.variant, expressions) = (code, variant, new ExpressionReader(code, variant.Layout));
+        private VariantReader(Code code, Variant variant) =>
+            (this.code, this.variant, expressions, preparer) = (code, variant, new ExpressionReader(code, variant.Layout), new Preparer(code, isInABehavior: true));
 
         public static Variant Read(Code code, Behavior behavior, Json json)
         {
@@ -64,7 +67,7 @@ namespace Sandtable.Internal
         private Node ReadNode(Json json)
         {
             json.Only("id", "label", "kind", "steps", "outcome", "exits");
-            var (kind, steps) = ((NodeKind)Spelling.NodeKinds.Read(json["kind"].Text), json["steps"].Each(ReadStep));
+            var (kind, steps) = ((NodeKind)Spelling.NodeKinds.Read(json["kind"].Text), json["steps"].Each(it => ReadStep(it, preparer.Prepare)));
             var lasting = steps.SkipWhile(it => it is InstantStep).ToArray();
             var fits = kind switch
             {
@@ -83,8 +86,16 @@ namespace Sandtable.Internal
         private Condition ReadCondition(Json json)
         {
             json.Only("id", "label", "bindings", "test", "choice", "exits");
-            return new Condition(variant, json["id"].Text, json["label"].Text, ReadBindings(json), expressions.Read(json["test"], TypeKind.Bool))
+            var (id, label, needsAnItem) = (json["id"].Text, json["label"].Text, false);
+            var bindings = ReadBindings(json, it =>
             {
+                needsAnItem |= it.NeedsAnItem;
+                return preparer.PrepareWatched(it);
+            });
+            var test = expressions.Read(json["test"], TypeKind.Bool);
+            return new Condition(variant, id, label, bindings, test, preparer.Prepare(test))
+            {
+                NeedsAnItem = needsAnItem || test.NeedsAnItem,
                 Choice = (ChoiceBy?)(json.Optional("choice") is { } by ? Spelling.Choices.Read(by.Text) : default(int?)),
             };
         }
@@ -97,32 +108,33 @@ namespace Sandtable.Internal
                 ("condition", var index) => index.Among(conditions, "condition"),
                 _ => throw new Damage("a connector leads to neither a node nor a condition"),
             };
-            return new Connector(json["id"].Text, ReadBindings(json), json["interrupt"].Bool, target)
+            return new Connector(json["id"].Text, ReadBindings(json, preparer.Prepare), json["interrupt"].Bool, target)
             {
                 On = json.Optional("on")?.Text,
-                Weight = json.Optional("weight") is { } weight ? expressions.Read(weight, TypeKind.Float) : null,
+                Weight = json.Optional("weight") is { } weight ? preparer.Prepare(expressions.Read(weight, TypeKind.Float)) : null,
             };
         }
 
-        private InstantStep[] ReadBindings(Json owner) => owner["bindings"].Each(it => ReadStep(it) as InstantStep ?? throw new Damage("a binding takes time"));
+        private InstantStep[] ReadBindings(Json owner, Func<Expression, Term> prepare) =>
+            owner["bindings"].Each(it => ReadStep(it, prepare) as InstantStep ?? throw new Damage("a binding takes time"));
 
-        private Step ReadStep(Json step)
+        private Step ReadStep(Json step, Func<Expression, Term> prepare)
         {
             var (name, json) = step.Case;
             switch (name)
             {
                 case "bind":
                     var variable = expressions.ReadVariable(json.Only("variable", "value")["variable"]);
-                    return new InstantStep(variable, expressions.Read(json["value"], variable.Type));
+                    return new InstantStep(variable, prepare(expressions.Read(json["value"], variable.Type)));
                 case "do":
-                    return new InstantStep(null, expressions.Read(json, TypeKind.Any));
+                    return new InstantStep(null, prepare(expressions.Read(json, TypeKind.Any)));
                 case "start":
                     var function = json.Only("function", "arguments")["function"].Among(code.Functions, "function");
                     function.IsUsed = true;
                     Damage.Unless(function.IsLasting, "a node starts what is no lasting action");
                     return new StartStep(function, ReadArguments(json, function.Parameters));
                 case "wait":
-                    return new StartStep(Function.Wait, new[] { expressions.Read(json, TypeKind.Float) });
+                    return new StartStep(Function.Wait, preparer.PrepareAll(new[] { expressions.Read(json, TypeKind.Float) }));
                 case "call":
                     var callee = json.Only("behavior", "arguments", "outputs")["behavior"].Among(code.Behaviors, "behavior");
                     var parameters = callee.Parameters.Slots;
@@ -141,7 +153,7 @@ namespace Sandtable.Internal
                 ? slot
                 : throw new Damage("an each step's variable has the wrong type");
 
-            var list = expressions.Read(json["list"], TypeKind.List);
+            var list = preparer.Prepare(expressions.Read(json["list"], TypeKind.List));
             return new EachStep(list, Variable("given", TypeKind.List), Variable("order", TypeKind.List), Variable("position", TypeKind.Int))
             {
                 IsForever = json["forever"].Bool,
@@ -150,11 +162,11 @@ namespace Sandtable.Internal
             };
         }
 
-        private Expression[] ReadArguments(Json call, DataType[] types)
+        private Arguments ReadArguments(Json call, DataType[] types)
         {
             var given = call["arguments"].Items;
             Damage.Unless(given.Length == types.Length, "a call has too many or too few arguments");
-            return given.Zip(types, expressions.Read).ToArray();
+            return preparer.PrepareAll(given.Zip(types, expressions.Read).ToArray());
         }
     }
 }

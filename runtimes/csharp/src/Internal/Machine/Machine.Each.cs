@@ -32,8 +32,8 @@ namespace Sandtable.Internal
         // Begins a round of the list, or takes up the one that was cut short. Says whether there is an item.
         private bool BeginRound(EachStep each)
         {
-            frame.ClearEnding();
-            var list = ValueOf(each.List);
+            Frame.ClearEnding();
+            var list = each.List.ValueOf(this);
             if (each.Resumes && HasAnItem(each) && IsSame(list, Read(each.Given)))
             {
                 return true;
@@ -52,7 +52,7 @@ namespace Sandtable.Internal
                 var other = (int)((last + 1) * Draw());
                 (items[last], items[other]) = (items[other], items[last]);
             }
-            return Value.List(ValueList.Of(items));
+            return Value.ListOf(items);
         }
 
         // Passes the item that is under way. Says whether there is another.
@@ -69,13 +69,13 @@ namespace Sandtable.Internal
         // Whether the running frame has a next step. An Each node whose steps take no time goes through all its items at once.
         private bool HasNextStep()
         {
-            var node = frame.Node;
-            if (frame.NextStep == node.Steps.Length && node.Each is { } each)
+            var node = Frame.Node;
+            if (Frame.NextStep == node.Steps.Length && node.Each is { } each)
             {
                 iteration.SpendItem();
-                (frame.NextStep, frame.IsDone) = Advance(each) ? (node.EachAt + 1, frame.IsDone) : (frame.NextStep, true);
+                (Frame.NextStep, Frame.IsDone) = Advance(each) ? (node.EachAt + 1, Frame.IsDone) : (Frame.NextStep, true);
             }
-            return frame.NextStep < node.Steps.Length;
+            return Frame.NextStep < node.Steps.Length;
         }
 
         // A frame's call or lasting action has ended. An Each node goes on, unless that failed or one of its connectors waits for the outcome.
@@ -90,7 +90,7 @@ namespace Sandtable.Internal
             {
                 isOver |= exit.On is not null && exit.On == ended.Outcome;
             }
-            Focus(ended);
+            Frame = ended;
             var hasAnother = Advance(each);
             if (!isOver && (hasAnother || each.IsForever))
             {

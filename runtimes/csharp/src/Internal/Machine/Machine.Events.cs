@@ -13,17 +13,21 @@ namespace Sandtable.Internal
         private readonly List<(int Depth, int Place, Occurrence Occurrence)> found = new();
         // The place in the queue from which this try of a connector looks.
         private int firstEvent;
-        // The place from which another try would find another occurrence.
-        private int? nextEvent;
+        // The place from which another try would find another occurrence, or 0.
+        private int nextEvent;
+        // Whether any of those three may hold something.
+        private bool hasListened;
 
         private void Send(in Value to, uint index, Value[] given)
         {
-            var declared = index < code.Events.Length ? code.Events[index] : throw new Fault($"there is no event {index}");
-            state.Send(to, new Occurrence(code, declared, given, agent.Id, state.Tick));
+            var declared = index < Code.Events.Length ? Code.Events[index] : throw new Fault($"there is no event {index}");
+            state.Send(to, new Occurrence(Code, declared, given, agent.Id, state.Tick));
         }
 
         // On(event). Where no occurrence is left for this try, the oldest serves again.
-        private bool Listen(int index)
+        public bool Listen(double awaited) => agent.Events.Count > 0 && ListenFor(Floats.ToInt(awaited));
+
+        private bool ListenFor(int index)
         {
             var later = OpenPlace(index, firstEvent);
             if ((later ?? OpenPlace(index, 0)) is not { } place)
@@ -32,9 +36,10 @@ namespace Sandtable.Internal
             }
             if (later is not null && OpenPlace(index, place + 1) is { } next)
             {
-                nextEvent = Math.Min(nextEvent ?? next, next);
+                nextEvent = nextEvent > 0 ? Math.Min(nextEvent, next) : next;
             }
-            found.Add((path.Count, place, agent.Events[place].Occurrence));
+            hasListened = true;
+            found.Add((pathLength, place, agent.Events[place].Occurrence));
             return true;
         }
 
@@ -61,7 +66,7 @@ namespace Sandtable.Internal
                     return found[nth].Occurrence;
                 }
             }
-            var name = index >= 0 && index < code.Events.Length ? code.Events[index].Name : "";
+            var name = index >= 0 && index < Code.Events.Length ? Code.Events[index].Name : "";
             return stack.LastTaken(index) ?? throw new Fault($"no `{name}` has been taken yet; wait for one with `On({name})` first");
         }
 
@@ -72,7 +77,7 @@ namespace Sandtable.Internal
             {
                 found.RemoveAt(found.Count - 1);
             }
-            (firstEvent, nextEvent) = (first, null);
+            (firstEvent, nextEvent, hasListened) = (first, 0, first > 0 || found.Count > 0);
         }
 
         // Uses up the events on the path that is being taken, for this stack alone.
@@ -93,7 +98,7 @@ namespace Sandtable.Internal
             var (queue, kept) = (due.Events, 0);
             for (var place = 0; place < queue.Count; place++)
             {
-                if (queue[place].Occurrence.HasExpired(code, state.Tick, turn))
+                if (queue[place].Occurrence.HasExpired(Code, state.Tick, turn))
                 {
                     state.Storage.Release(Storage.SizeOf(queue[place].Occurrence));
                 }

@@ -2,48 +2,14 @@
 
 namespace Sandtable.Internal
 {
-    using System;
-
     // The first half of a pass: running the current node, and the lasting action that it may start.
     internal sealed partial class Machine
     {
-        // Those of the calls that are being prepared, the innermost last.
-        private Value[] arguments = new Value[16];
-        private int argumentCount;
-
-        protected override bool IsDone => frame.IsDone;
-
-        protected override Value CallHost(Function function, Expression[] given)
-        {
-            var first = Gather(given);
-            return host.Call(new HostCall(agent.Id, function.Index, arguments, first, given.Length));
-        }
-
-        // Evaluates arguments, and says where they begin. They last until another expression is evaluated.
-        private int Gather(Expression[] given)
-        {
-            var first = argumentCount;
-            foreach (var expression in given)
-            {
-                var value = ValueOf(expression);
-                if (argumentCount == arguments.Length)
-                {
-                    Array.Resize(ref arguments, 2 * argumentCount);
-                }
-                arguments[argumentCount++] = value;
-            }
-            return argumentCount = first;
-        }
-
-        // Runs the top frame's node, unless it has run. Says whether another pass is due.
+        // Runs the node of the top frame, which has work. Says whether another pass is due.
         private bool Execute()
         {
             var top = Top;
-            if (!top.HasWork)
-            {
-                return false;
-            }
-            Focus(top);
+            Frame = top;
             if (top.Phase == Phase.Ran || top.Node.Kind == NodeKind.Final)
             {
                 return Finish();
@@ -93,41 +59,29 @@ namespace Sandtable.Internal
             return false;
         }
 
-        private void Perform(InstantStep step)
-        {
-            if (step.Variable is { IsGlobal: false, Type: { IsNumber: true } } number)
-            {
-                locals.Numbers[number.Index] = NumberOf(step.Expression);
-                return;
-            }
-            var value = ValueOf(step.Expression);
-            if (step.Variable is { } slot)
-            {
-                HomeOf(slot).Write(slot, value);
-            }
-        }
-
         private void Call(CallStep call, Interruption? interruption)
         {
-            var first = Gather(call.Arguments);
-            var node = globals.Choose(call.Behavior);
+            var arguments = call.Arguments.Gather(this);
+            var node = Globals.Choose(call.Behavior);
             if (interruption is null)
             {
-                frame.ClearEnding();
+                Frame.ClearEnding();
             }
-            Push(node, interruption is null ? Origin.Called : Origin.Handler, interruption).Pass(arguments, first, call.Arguments.Length);
+            Push(node, interruption is null ? Origin.Called : Origin.Handler, interruption).Pass(arguments);
         }
 
         // Runs the node that an interrupt led to, while the interrupted frame stays as it was.
-        private bool StartHandler(Interruption interruption)
+        private bool StartHandler()
         {
+            var interruption = interruptionFound!.Value;
+            interruptionFound = null;
             var node = interruption.Node;
             if (node.Kind != NodeKind.Call || node.LastStep is not CallStep call)
             {
                 Push(node, Origin.Aside, interruption);
                 return Execute();
             }
-            Focus(interruption.Owner);
+            Frame = interruption.Owner;
             Fault raised;
             try
             {
@@ -148,18 +102,18 @@ namespace Sandtable.Internal
 
         private void StartAction(StartStep start)
         {
-            var first = Gather(start.Arguments);
+            var arguments = start.Arguments.Gather(this);
             var id = new ActionId(++state.LastAction);
             if (start.Function.IsTheHosts)
             {
-                host.Start(id, new HostCall(agent.Id, start.Function.Index, arguments, first, start.Arguments.Length));
+                Link.Start(id, new HostCall(Asker, start.Function.Index, arguments));
             }
             else
             {
-                StartWaiting(arguments[first]);
+                StartWaiting(arguments[0].Number);
             }
-            frame.Action = (id, start.Function, false);
-            frame.ClearEnding();
+            (Frame.Action, Frame.ActionId, Frame.IsActionSuspended) = (start.Function, id, false);
+            Frame.ClearEnding();
         }
 
         // Asks after the top frame's lasting action. Its end counts as a return, so this says whether another pass is due.
@@ -169,7 +123,7 @@ namespace Sandtable.Internal
             {
                 return false;
             }
-            var progress = action.Function.IsTheHosts ? host.Poll(agent.Id, action.Id, gap / (double)code.Rules.TicksPerSecond) : PollWait(top.Timers);
+            var progress = action.IsTheHosts ? Link.Poll(Asker, top.ActionId, gap == 1 ? tickSeconds : SecondsIn(gap)) : PollWait(top.Timers);
             if (progress == Progress.Running)
             {
                 return false;
@@ -182,12 +136,12 @@ namespace Sandtable.Internal
         // An action runs only while its frame is on top.
         private void SetActionSuspended(bool isSuspended)
         {
-            if (stack.Top is { Action: { } action } top && action.IsSuspended != isSuspended)
+            if (stack.Top is { Action: { } action } top && top.IsActionSuspended != isSuspended)
             {
-                top.Action = (action.Id, action.Function, isSuspended);
-                if (action.Function.IsTheHosts)
+                top.IsActionSuspended = isSuspended;
+                if (action.IsTheHosts)
                 {
-                    host.Tell(isSuspended ? EntryKind.Suspend : EntryKind.Resume, agent.Id, action.Id);
+                    Link.Tell(isSuspended ? EntryKind.Suspend : EntryKind.Resume, agent.Id, top.ActionId);
                 }
             }
         }

@@ -15,7 +15,7 @@ namespace Sandtable.Internal
 
         private Frame Push(Node node, Origin origin, Interruption? interruption)
         {
-            if (stack.Count >= code.Rules.StackDepth)
+            if (stack.Count >= Code.Rules.StackDepth)
             {
                 var chain = NameLoop(stack.Frames.Skip(stack.Count / 2).Select(it => it.Node.Variant.Behavior.Name));
                 throw Fault.Fatal($"these calls went {stack.Count} behaviors deep without returning: {chain}");
@@ -100,12 +100,12 @@ namespace Sandtable.Internal
             {
                 return null;
             }
-            Focus(parent);
+            Frame = parent;
             try
             {
                 foreach (var (parameter, variable) in call.Outputs)
                 {
-                    HomeOf(variable).Write(variable, code.Convert(ended.Variables.Read(parameter), variable.Type));
+                    HomeOf(variable).Write(variable, Code.Convert(ended.Read(parameter), variable.Type));
                 }
                 return null;
             }
@@ -121,12 +121,12 @@ namespace Sandtable.Internal
             while (stack.Count > keep)
             {
                 var top = Top;
-                top.CancelAction(agent.Id, host);
+                top.CancelAction(agent.Id, Link);
                 if (EnterAlways())
                 {
                     CleanUp(top);
                 }
-                stack.Drop(top.Depth, agent.Id, host);
+                stack.Drop(top.Depth, agent.Id, Link);
             }
         }
 
@@ -134,7 +134,7 @@ namespace Sandtable.Internal
         private void ClearAbove(Frame kept)
         {
             AbortFrames(kept.Depth + 1);
-            kept.CancelAction(agent.Id, host);
+            kept.CancelAction(agent.Id, Link);
         }
 
         // Runs the always block that the top frame has entered, until it ends or would have to wait.

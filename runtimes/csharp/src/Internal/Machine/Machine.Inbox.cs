@@ -6,16 +6,18 @@ namespace Sandtable.Internal
     // So each stack remembers the message that it saw, and keeps it if another stack drops it meanwhile.
     internal sealed partial class Machine
     {
+        private const int NoLook = int.MaxValue;
+
         // A search's looks at the queue count only if it finds a path.
         private bool isSearching;
         // How many conditions lie before the first HasMessage() on the path that is being tried.
-        private int? lookOnPath;
+        private int lookOnPath = NoLook;
         // Whether the search has looked at all, be it on a path that failed.
         private bool hasLooked;
 
-        private bool HasMessage()
+        public bool HasMessage()
         {
-            (lookOnPath, hasLooked) = (lookOnPath ?? path.Count, true);
+            (lookOnPath, hasLooked) = (lookOnPath == NoLook ? pathLength : lookOnPath, true);
             if (!isSearching)
             {
                 CommitLooks();
@@ -31,7 +33,7 @@ namespace Sandtable.Internal
             {
                 CommitLooks();
             }
-            return stack.Seen == Seen.Dropped && lookOnPath is null ? stack.Dropped
+            return stack.Seen == Seen.Dropped && lookOnPath == NoLook ? stack.Dropped
                 : agent.Messages.Count > 0 ? agent.Messages.Peek()
                 : throw new Fault("there is no message to read; test `HasMessage()` first");
         }
@@ -60,13 +62,16 @@ namespace Sandtable.Internal
         // A look on the path replaces what the stack saw before. Any other counts only if it saw nothing.
         private void CommitLooks()
         {
-            if (hasLooked && (lookOnPath is not null || stack.Seen == Seen.Nothing))
+            if (hasLooked && (lookOnPath != NoLook || stack.Seen == Seen.Nothing))
             {
                 stack.Seen = agent.Messages.Count > 0 ? Seen.Oldest : Seen.Nothing;
             }
             ForgetLooks();
         }
 
-        private void ForgetLooks() => (lookOnPath, hasLooked) = (null, false);
+        private void ForgetLooks() => (lookOnPath, hasLooked) = (NoLook, false);
+
+        // The search has backed up over any look at this depth or a greater one.
+        private void ForgetLooksFrom(int depth) => lookOnPath = lookOnPath < depth ? lookOnPath : NoLook;
     }
 }

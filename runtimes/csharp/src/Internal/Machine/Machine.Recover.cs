@@ -12,7 +12,7 @@ namespace Sandtable.Internal
         private void Raise(Frame where, Node node, Fault fault)
         {
             fault = fault.At(node.Location);
-            (recovery, argumentCount, iteration.HasMetAnEmptyList) = (null, 0, false);
+            (recovery, iteration.HasMetAnEmptyList) = (null, false);
             if (fault.IsFatal)
             {
                 throw fault;
@@ -44,7 +44,7 @@ namespace Sandtable.Internal
                 return false;
             }
             // Whatever the node waited for is gone, so after Resume it must wait no more.
-            where.Caught = (where.Node, where.NextStep, where.IsDone || where.Node.Waits, fault);
+            where.Caught = new Caught(where.Node, where.NextStep, where.IsDone || where.Node.Waits, fault);
             where.IsDone = true;
             where.MoveTo(node, agent.NextVisit(), state.Tick);
             return true;
@@ -58,16 +58,19 @@ namespace Sandtable.Internal
             return hasEntered;
         }
 
-        private void AskTo(Core function) => recovery = frame.Caught is null
+        private void AskTo(Core function) => recovery = Frame.Caught is null
             ? throw new Fault($"`{Spelling.CoreFunctions[(int)function]}()` only works after a catch node has caught an error")
-            : (function, frame.Depth);
+            : (function, Frame.Depth);
 
-        private void Recover(Core function, int depth)
+        private void Recover()
         {
-            if (depth >= stack.Count || stack[depth] is not { Caught: var (node, nextStep, isDone, fault) } where)
+            var (function, depth) = recovery!.Value;
+            recovery = null;
+            if (depth >= stack.Count || stack[depth] is not { Caught: { } caught } where)
             {
                 return;
             }
+            var (node, nextStep, isDone, fault) = (caught.Node, caught.NextStep, caught.IsDone, caught.Fault);
             ClearAbove(where);
             if (function == Core.Rethrow)
             {

@@ -78,7 +78,7 @@ namespace Sandtable.Internal
             requests.Clear();
             if (!isWithinBudget && home.Status == AgentStatus.Running)
             {
-                var fault = Fault.Fatal($"`SetBehavior` set off always blocks in other agents until the {code.Rules.PassesPerTick} passes of one tick were spent");
+                var fault = Fault.Fatal($"`SetBehavior` set off always blocks in other agents until the {Code.Rules.PassesPerTick} passes of one tick were spent");
                 Halt(stack.Top is { } top ? fault.At(top.Node.Location) : fault);
             }
         }
@@ -91,7 +91,7 @@ namespace Sandtable.Internal
             (trail, spareTrail) = (spareTrail, trail);
             FillBudgets();
             var divisor = ApplyOrHalt(request) ? 1 : FaultyPassesPerPass;
-            var spent = (code.Rules.PassesPerTick - passesLeft + divisor - 1) / divisor;
+            var spent = (Code.Rules.PassesPerTick - passesLeft + divisor - 1) / divisor;
             (passesLeft, testsLeft) = (Math.Max(passes - spent, 0), tests);
             (trail, spareTrail) = (spareTrail, trail);
             return spent <= passes;
@@ -130,7 +130,7 @@ namespace Sandtable.Internal
             }
             try
             {
-                Push(launch.Node, Origin.Placed, null).Pass(launch.Arguments, 0, launch.Arguments.Length);
+                Push(launch.Node, Origin.Placed, null).Pass(launch.Arguments);
             }
             catch (Fault fault)
             {

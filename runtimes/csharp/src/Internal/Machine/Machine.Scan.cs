@@ -2,192 +2,222 @@
 
 namespace Sandtable.Internal
 {
-    using System.Collections.Generic;
+    using System;
     using System.Linq;
+    using System.Runtime.CompilerServices;
 
     // The second half of a pass: finding the one transition, if any, that the stack takes.
+    // Nearly every search fails at its node's own connectors, so nothing is noted until a condition holds.
     internal sealed partial class Machine
     {
         // Each connector into a true condition, with what is needed to back up over it.
-        // Only a path that has a test, which a choice is not, cuts a call or an action short.
-        private readonly List<(Connector Connector, Untried Untried, int UndoMark, int RankedMark, bool HasATest)> path = new();
-        // The old value of each variable that the search has bound.
-        private readonly List<(Slot Slot, Value Value)> undo = new();
-        // The connector or condition that an error in the search is blamed on.
-        private string searchedId = "";
+        private Fork[] path = new Fork[8];
+        private int pathLength;
+        // The connector or condition that an error in the search is blamed on, as its variant numbers them.
+        private int searched;
+        // The interrupt that the last scan has found, whose handler the next pass starts.
+        private Interruption? interruptionFound;
 
         // Tests the frames from the base upward, so that callers outrank callees. Says whether another pass is due.
-        private bool Scan(out Interruption? interruption)
+        private bool Scan()
         {
-            interruption = null;
-            for (var depth = stack.Floor; depth < stack.Count; depth++)
+            Connector? last;
+            Fault? raised = null;
+            isSearching = true;
+            try
             {
-                var scanned = stack[depth];
+                last = SearchFrames();
+            }
+            catch (Fault fault)
+            {
+                (last, raised) = (null, fault);
+            }
+            isSearching = false;
+            return (last is not null || raised is not null || recovery is not null) && Conclude(last, raised);
+        }
+
+        // It leaves the focus on the frame whose search has found a way, or has asked for a recovery.
+        private Connector? SearchFrames()
+        {
+            var frames = stack;
+            for (var depth = frames.Floor; depth < frames.Count; depth++)
+            {
+                var scanned = frames[depth];
                 if (scanned.Phase != Phase.Ran || scanned.IsSuspended || scanned.Origin == Origin.Aside)
                 {
                     continue;
                 }
-                Focus(scanned);
-                Connector? last = null;
-                Fault? raised = null;
-                isSearching = true;
-                try
+                Frame = scanned;
+                var (exits, mayLeave) = (scanned.Node.Exits, scanned.IsDone || !scanned.Node.Waits);
+                if (hasListened)
                 {
-                    last = Search(scanned.Node);
+                    ListenFrom(0, 0);
                 }
-                catch (Fault fault)
+                var open = FirstOpen(exits, 0, exits.Length, mayLeave);
+                if (open < exits.Length && SearchOn(exits, open, mayLeave) is { } last)
                 {
-                    raised = fault.At(scanned.Node.Variant.Locate(searchedId));
-                }
-                isSearching = false;
-                if (last is not null && recovery is null)
-                {
-                    CommitLooks();
+                    return last;
                 }
                 ForgetLooks();
-                // An error, or a Retry() or the like in a condition, outranks whatever was found.
-                if (raised is not null || recovery is not null)
+                if (recovery is not null)
+                {
+                    return null;
+                }
+            }
+            return null;
+        }
+
+        // The place of the first connector that leads to a true condition or may lead to its node, or else the end. Its bindings stay on trial.
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        private int FirstOpen(Connector[] exits, int next, int end, bool mayLeave)
+        {
+            for (var mark = undoCount; next < end; next++)
+            {
+                var connector = exits[next];
+                if (connector.On is null || connector.On == Frame.Outcome)
+                {
+                    if (connector.Bindings.Length > 0)
+                    {
+                        searched = connector.Number;
+                        BindOnTrial(connector.Bindings);
+                    }
+                    if (connector.Condition is { } condition ? Test(condition) : mayLeave)
+                    {
+                        break;
+                    }
+                    if (undoCount > mark)
+                    {
+                        UndoTo(mark);
+                    }
+                    ForgetLooksFrom(pathLength);
+                }
+                if (hasListened)
+                {
+                    // A condition is tried again with the next occurrence of its event.
+                    var again = connector.Condition is null ? 0 : nextEvent;
+                    ListenFrom(pathLength, again);
+                    next -= again > 0 ? 1 : 0;
+                }
+            }
+            return next;
+        }
+
+        // Looks for a way to a node, from an open connector on. Gives its last connector; the others are left in the path.
+        private Connector? SearchOn(Connector[] exits, int open, bool mayLeave)
+        {
+            // It has no exits while its places are among the ranked connectors.
+            var at = new Fork { Exits = exits, Place = open, End = exits.Length, MayLeave = mayLeave };
+            while (true)
+            {
+                var first = 0;
+                if (at.Place < at.End)
+                {
+                    var connector = at.Connector = (at.Exits ?? ranked)[at.Place];
+                    if (connector.Condition is not { } condition)
+                    {
+                        return connector;
+                    }
+                    (at.Again, at.RankedMark) = (nextEvent, rankedCount);
+                    if (pathLength == path.Length)
+                    {
+                        Array.Resize(ref path, 2 * pathLength);
+                    }
+                    path[pathLength++] = at;
+                    // Only a path that has a test, which a choice is not, cuts a call or an action short.
+                    at.MayLeave |= condition.Choice is null;
+                    (at.Exits, at.Place, at.End) = condition.Choice is null ? (condition.Exits, 0, condition.Exits.Length) : (null, rankedCount, Rank(condition));
+                    at.UndoMark = undoCount;
+                }
+                // Another occurrence of an event is no other path, so it is tried under either rule.
+                else if (pathLength > 0 && (Code.Rules.Backtracking || path[pathLength - 1].Again > 0))
+                {
+                    at = path[--pathLength];
+                    UndoTo(at.UndoMark);
+                    (rankedCount, first, at.Place) = (at.RankedMark, at.Again, at.Place + (at.Again > 0 ? 0 : 1));
+                }
+                else
                 {
                     AbandonSearch();
-                    if (raised is not null)
-                    {
-                        Raise(scanned, scanned.Node, raised);
-                    }
-                    return false;
+                    return null;
                 }
-                if (last is not null)
-                {
-                    return Follow(scanned, last, out interruption);
-                }
+                ForgetLooksFrom(pathLength);
+                ListenFrom(pathLength, first);
+                at.Place = FirstOpen(at.Exits ?? ranked, at.Place, at.End, at.MayLeave);
+            }
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        private bool Test(Condition condition)
+        {
+            searched = condition.Number;
+            if (testsLeft == 0 || pathLength >= Code.Rules.PassesPerTick)
+            {
+                throw Endless(condition);
+            }
+            testsLeft--;
+            return condition.NeedsAnItem ? TestUnlessEmpty(condition) : BindAndTest(condition);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        private bool BindAndTest(Condition condition) => (condition.Bindings.Length == 0 || BindOnTrial(condition.Bindings)) && condition.Test.Holds(this);
+
+        // A condition that needs an item of an empty list is false.
+        private bool TestUnlessEmpty(Condition condition)
+        {
+            try
+            {
+                return BindAndTest(condition);
+            }
+            catch (Fault) when (iteration.HasMetAnEmptyList)
+            {
+                return iteration.HasMetAnEmptyList = false;
+            }
+        }
+
+        private Fault Endless(Condition condition)
+        {
+            var labels = path.Take(pathLength).Skip(pathLength / 2).Select(it => it.Connector.Target.Label);
+            return Fault.Fatal($"these conditions were tested over and over without reaching a node: {NameLoop(labels.Append(condition.Label))}");
+        }
+
+        // An error, or a Retry() or the like in a condition, outranks whatever was found.
+        private bool Conclude(Connector? last, Fault? raised)
+        {
+            var scanned = Frame;
+            if (last is not null && recovery is null)
+            {
+                CommitLooks();
+                return Follow(scanned, last);
+            }
+            ForgetLooks();
+            AbandonSearch();
+            if (raised is not null)
+            {
+                Raise(scanned, scanned.Node, raised.At(scanned.Node.Variant.LocateSearched(searched)));
             }
             return false;
         }
 
-        // Looks for a way from a node to a node. Gives its last connector; the others are left in the path.
-        private Connector? Search(Node node)
-        {
-            var untried = Untried.InOrder(node);
-            while (true)
-            {
-                if (NextExit(ref untried, out var first) is not { } connector)
-                {
-                    // Another occurrence of an event is no other path, so it is tried under either rule.
-                    if (path.Count == 0 || !(code.Rules.Backtracking || path[path.Count - 1].Untried.Again is not null))
-                    {
-                        AbandonSearch();
-                        return null;
-                    }
-                    var fork = path[path.Count - 1];
-                    path.RemoveAt(path.Count - 1);
-                    UndoTo(fork.UndoMark);
-                    ranked.RemoveRange(fork.RankedMark, ranked.Count - fork.RankedMark);
-                    untried = fork.Untried;
-                    continue;
-                }
-                var (undoMark, hasATest) = (undo.Count, path.Count > 0 && path[path.Count - 1].HasATest);
-                searchedId = connector.Id;
-                // The search has backed up over a look at this depth or a greater one.
-                lookOnPath = lookOnPath < path.Count ? lookOnPath : null;
-                ListenFrom(path.Count, first);
-                if (connector.On is not null && connector.On != frame.Outcome)
-                {
-                    continue;
-                }
-                BindOnTrial(connector.Bindings);
-                if (connector.Target is Node && (hasATest || !node.Waits || frame.IsDone))
-                {
-                    return connector;
-                }
-                if (connector.Target is Condition condition)
-                {
-                    var holds = Test(condition);
-                    (untried.Again, untried.AgainFrom) = (nextEvent is null ? null : connector, nextEvent ?? 0);
-                    if (holds)
-                    {
-                        path.Add((connector, untried, undoMark, ranked.Count, hasATest || condition.Choice is null));
-                        untried = condition.Choice is null ? Untried.InOrder(condition) : Rank(condition);
-                        continue;
-                    }
-                }
-                UndoTo(undoMark);
-            }
-        }
-
-        // The connector to try next, and the place in the queue of events from which it looks.
-        private Connector? NextExit(ref Untried untried, out int first)
-        {
-            var again = untried.Again;
-            (untried.Again, first) = (null, again is null ? 0 : untried.AgainFrom);
-            return again is not null || untried.Next == untried.End ? again
-                : untried.Exits is { } exits ? exits[untried.Next++]
-                : ranked[untried.Next++].Connector;
-        }
-
-        private bool Test(Condition condition)
-        {
-            searchedId = condition.Id;
-            if (testsLeft == 0 || path.Count >= code.Rules.PassesPerTick)
-            {
-                var labels = path.Skip(path.Count / 2).Select(it => it.Connector.Target.Label);
-                throw Fault.Fatal($"these conditions were tested over and over without reaching a node: {NameLoop(labels.Append(condition.Label))}");
-            }
-            testsLeft--;
-            try
-            {
-                BindOnTrial(condition.Bindings);
-                return Holds(condition.Test);
-            }
-            catch (Fault) when (iteration.HasMetAnEmptyList)
-            {
-                // A condition that needs an item of an empty list is false.
-                (iteration.HasMetAnEmptyList, argumentCount) = (false, 0);
-                return false;
-            }
-        }
-
-        private bool Follow(Frame from, Connector last, out Interruption? interruption)
+        private bool Follow(Frame from, Connector last)
         {
             var (target, isInterrupt) = ((Node)last.Target, last.IsInterrupt);
-            foreach (var fork in path)
+            for (var nth = 0; nth < pathLength; nth++)
             {
-                isInterrupt |= fork.Connector.IsInterrupt;
-                StartCooldown(fork.Connector.Target);
+                isInterrupt |= path[nth].Connector.IsInterrupt;
+                StartCooldown(path[nth].Connector.Condition!);
             }
             TakeEvents();
             EndSearch();
             // There is no coming back from a final node.
-            interruption = isInterrupt && target.Kind != NodeKind.Final ? new Interruption(from, target) : null;
-            if (interruption is not null)
+            if (isInterrupt && target.Kind != NodeKind.Final)
             {
+                interruptionFound = new Interruption(from, target);
                 return true;
             }
             var again = stack.Mode == Mode.UntilBlocked;
             ClearAbove(from);
             from.MoveTo(target, agent.NextVisit(), state.Tick);
             return again;
-        }
-
-        // Applies bindings in a way that UndoTo can take back.
-        private void BindOnTrial(InstantStep[] bindings)
-        {
-            foreach (var step in bindings)
-            {
-                var old = step.Variable is null ? default : HomeOf(step.Variable).Read(step.Variable);
-                Perform(step);
-                if (step.Variable is not null)
-                {
-                    undo.Add((step.Variable, old));
-                }
-            }
-        }
-
-        private void UndoTo(int mark)
-        {
-            for (var nth = undo.Count - 1; nth >= mark; nth--)
-            {
-                HomeOf(undo[nth].Slot).Write(undo[nth].Slot, undo[nth].Value);
-                undo.RemoveAt(nth);
-            }
         }
 
         private void AbandonSearch()
@@ -198,23 +228,21 @@ namespace Sandtable.Internal
 
         private void EndSearch()
         {
-            path.Clear();
-            undo.Clear();
-            ranked.Clear();
+            pathLength = rankedCount = 0;
+            KeepBindings();
             ListenFrom(0, 0);
         }
 
-        // The connectors out of one element that are still to be tried.
-        private struct Untried
+        // A place among the connectors out of one element.
+        private struct Fork
         {
-            // Null if the places are among the ranked connectors.
             public Connector[]? Exits;
-            public int Next, End;
-            // The connector to try again first, and the place in the queue of events from which it then looks.
-            public Connector? Again;
-            public int AgainFrom;
-
-            public static Untried InOrder(Element from) => new() { Exits = from.Exits, End = from.Exits.Length };
+            public Connector Connector;
+            public int Place, End, UndoMark, RankedMark;
+            // The place in the queue of events from which the connector is to be tried again, or 0.
+            public int Again;
+            // Whether a connector from here to a node may be taken.
+            public bool MayLeave;
         }
     }
 }

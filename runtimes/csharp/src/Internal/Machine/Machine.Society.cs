@@ -7,19 +7,18 @@ namespace Sandtable.Internal
     // How agents reach one another: groups, sending messages, and blackboards.
     internal sealed partial class Machine
     {
+        public Dictionary<string, Value>? Board(string name) => state.Boards.TryGetValue(name, out var board) ? board : null;
+
         private Value CallSociety(Core function, in Value a, in Value b, in Value c)
         {
             var name = a.Text;
             switch (function)
             {
                 case Core.GroupSize: return Group(name)?.Count ?? 0;
-                case Core.HasMessage: return HasMessage();
                 case Core.MessageType: return CurrentMessage().Type;
                 case Core.MessageSender: return CurrentMessage().Sender is { Number: > 0 } sender ? sender : Value.Null;
                 case Core.MessageData: return CurrentMessage().Data;
                 case Core.HasBoard: return Board(name) is not null;
-                // For a shared variable the compiler adds a third argument, which is its first value.
-                case Core.ReadBoard: return Board(name) is { } entries && entries.TryGetValue(b.Text, out var posted) ? posted : c;
                 case Core.JoinGroup:
                     Join(name);
                     break;
@@ -57,8 +56,6 @@ namespace Sandtable.Internal
 
         private List<uint>? Group(string name) => state.Groups.TryGetValue(name, out var members) ? members : null;
 
-        private Dictionary<string, Value>? Board(string name) => state.Boards.TryGetValue(name, out var board) ? board : null;
-
         private void Join(string name)
         {
             State.CheckRoom(state.Groups, name, "groups");
@@ -80,7 +77,7 @@ namespace Sandtable.Internal
         // A full queue stops the agent that owns it, not the one that sends.
         private void Deliver(Agent? receiver, in Value type, in Value data)
         {
-            var most = code.Rules.QueueLength;
+            var most = Code.Rules.QueueLength;
             if (receiver?.Messages.Count < most)
             {
                 var message = new Message(agent.Id, type, data);
@@ -89,8 +86,8 @@ namespace Sandtable.Internal
             }
             else if (receiver?.Status == AgentStatus.Running)
             {
-                var fault = Fault.Fatal($"{most} messages were waiting unread when {agent.Name} sent another from `{frame.Node.Label}`");
-                requests.Enqueue(new Request(receiver, Change.Stop, fault: fault.At(frame.Node.Location)));
+                var fault = Fault.Fatal($"{most} messages were waiting unread when {agent.Name} sent another from `{Frame.Node.Label}`");
+                requests.Enqueue(new Request(receiver, Change.Stop, fault: fault.At(Frame.Node.Location)));
             }
         }
     }

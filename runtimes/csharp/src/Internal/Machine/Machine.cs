@@ -15,31 +15,34 @@ namespace Sandtable.Internal
         private const int MostNamesInLoop = 12;
 
         private readonly State state;
-        private readonly HostLink host;
         // For each agent its priority, and in the low half its position among the agents.
         private readonly List<long> order = new();
-        private readonly Iteration iteration = new();
+        private readonly double tickSeconds;
         private List<Node> trail = new();
         private Agent agent = null!;
         // Which of the agent's stacks is running.
         private int lane;
         private FrameStack stack = null!;
-        // The one whose variables expressions see.
-        private Frame frame = null!;
         // How many ticks this turn of the agent stands for.
         private uint gap;
         private int passesLeft;
         private long testsLeft;
 
-        public Machine(State state, HostLink host) : base(state.Code) => (this.state, this.host) = (state, host);
+        public Machine(State state, HostLink link) : base(state.Code)
+        {
+            (this.state, Link, iteration, tickSeconds) = (state, link, new Iteration(), SecondsIn(1));
+            ReadClock();
+        }
 
-        protected override Iteration CurrentIteration => iteration;
+        // What Time() gives.
+        public double Time { get; private set; }
 
         private Frame Top => stack.Top!;
 
         public void Tick()
         {
             state.Tick++;
+            ReadClock();
             state.Calendar.TurnPage();
             if (state.IsOrderStale)
             {
@@ -60,14 +63,14 @@ namespace Sandtable.Internal
                     Run(due, turn);
                 }
             }
-            state.Sweep(host);
+            state.Sweep(Link);
         }
 
         // Gives an agent a turn between two ticks.
         public void RunOutOfTurn(Agent due)
         {
             Run(due, state.BringTurnForward(due));
-            state.Sweep(host);
+            state.Sweep(Link);
         }
 
         // Changes an agent's stacks between two ticks.
@@ -80,7 +83,7 @@ namespace Sandtable.Internal
             ServeRequests();
             LeaveStack();
             changed.RemoveEndedStacks();
-            state.Sweep(host);
+            state.Sweep(Link);
         }
 
         // Each name once, in order, and the first again to close the loop.
@@ -119,16 +122,18 @@ namespace Sandtable.Internal
             due.RemoveEndedStacks();
         }
 
+        private double SecondsIn(long ticks) => ticks / (double)Code.Rules.TicksPerSecond;
+
+        private void ReadClock() => Time = SecondsIn(System.Math.Max((long)state.Tick - 1, 0));
+
         private void FillBudgets()
         {
-            passesLeft = code.Rules.PassesPerTick;
+            passesLeft = Code.Rules.PassesPerTick;
             testsLeft = passesLeft * TestsPerPass;
             trail.Clear();
         }
 
-        private void Load(Agent owner, int nth) => (agent, globals, lane, stack) = (owner, owner.Globals, nth, owner.Stacks[nth]);
-
-        private void Focus(Frame on) => (frame, locals) = (on, on.Variables);
+        private void Load(Agent owner, int nth) => (agent, Asker, Globals, lane, stack) = (owner, owner.Id, owner.Globals, nth, owner.Stacks[nth]);
 
         // Is called whenever the machine turns away from a stack.
         private void LeaveStack()
@@ -143,18 +148,18 @@ namespace Sandtable.Internal
         // Repeats passes until the stack yields, or has no more than `bottom` frames. A fault from here stops the agent.
         private void RunPasses(int bottom, bool again)
         {
-            for (Interruption? interruption = null; stack.Count > bottom; again = false)
+            for (; stack.Count > bottom; again = false)
             {
                 SpendPass();
-                again |= interruption is { } found ? StartHandler(found) : Execute();
+                again |= interruptionFound is not null ? StartHandler() : Top.HasWork && Execute();
                 Settle();
                 if (stack.Count <= bottom)
                 {
                     return;
                 }
-                again |= Scan(out interruption);
+                again |= Scan();
                 // A request could take away the frame that the handler is about to be pushed for.
-                if (interruption is null)
+                if (interruptionFound is null)
                 {
                     Settle();
                 }
@@ -168,10 +173,9 @@ namespace Sandtable.Internal
         // Carries out what expressions have asked for, now that none is being evaluated.
         private void Settle()
         {
-            if (recovery is var (function, depth))
+            if (recovery is not null)
             {
-                recovery = null;
-                Recover(function, depth);
+                Recover();
             }
             if (requests.Count > 0 && cleanups == 0)
             {
@@ -181,16 +185,24 @@ namespace Sandtable.Internal
 
         private void SpendPass()
         {
-            if (passesLeft <= TrailPasses && !trail.Contains(Top.Node))
+            if (passesLeft <= TrailPasses)
+            {
+                NoteLatePass();
+            }
+            passesLeft--;
+        }
+
+        private void NoteLatePass()
+        {
+            if (!trail.Contains(Top.Node))
             {
                 trail.Add(Top.Node);
             }
             if (passesLeft == 0)
             {
                 var round = NameLoop(trail.Select(it => $"{it.Variant.Behavior.Name}: {it.Label}"));
-                throw Fault.Fatal($"this loop ran {code.Rules.PassesPerTick} passes in one tick without waiting: {round}").At(Top.Node.Location);
+                throw Fault.Fatal($"this loop ran {Code.Rules.PassesPerTick} passes in one tick without waiting: {round}").At(Top.Node.Location);
             }
-            passesLeft--;
         }
 
         // Stops the agent. The actions of the running stack are cancelled first.
@@ -198,9 +210,9 @@ namespace Sandtable.Internal
         {
             (agent.Status, agent.Fault) = (AgentStatus.Stopped, fault);
             state.Stops++;
-            stack.Drop(0, agent.Id, host);
-            agent.DropFrames(host);
-            (recovery, cleanups, argumentCount) = (null, 0, 0);
+            stack.Drop(0, agent.Id, Link);
+            agent.DropFrames(Link);
+            (recovery, interruptionFound, cleanups) = (null, null, 0);
         }
     }
 }

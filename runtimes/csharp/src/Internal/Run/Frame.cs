@@ -2,7 +2,7 @@
 
 namespace Sandtable.Internal
 {
-    internal enum Phase
+    internal enum Phase : byte
     {
         Entered,
         // Part of the way through a compound node.
@@ -10,7 +10,7 @@ namespace Sandtable.Internal
         Ran,
     }
 
-    internal enum Origin
+    internal enum Origin : byte
     {
         // By the current step of the frame below.
         Called,
@@ -24,14 +24,12 @@ namespace Sandtable.Internal
     }
 
     // One behavior on a stack. Its stack uses it again once it has been popped.
-    internal sealed class Frame
+    internal sealed class Frame : Variables
     {
         // The outcome of a lasting action that failed, and the one after which Failed() is true.
         public const string Failed = "Failed";
 
         public readonly int Depth;
-        public readonly Variables OwnVariables = new();
-        public Variables Variables;
         public Node Node = null!;
         // Tells this visit to the node from the agent's other visits, for Chance and Rate.
         public uint Visit;
@@ -43,23 +41,27 @@ namespace Sandtable.Internal
         public Phase Phase;
         public Origin Origin;
         public bool IsDone, HasFailed, HasEnteredAlways, IsSuspended;
-        public (ActionId Id, Function Function, bool IsSuspended)? Action;
+        // The lasting action that is under way. The next two count only while there is one.
+        public Function? Action;
+        public ActionId ActionId;
+        public bool IsActionSuspended;
         public Interruption? Interruption;
-        // Where it was when it went to its catch node.
-        public (Node Node, int NextStep, bool IsDone, Fault Fault)? Caught;
+        public Caught? Caught;
         // The error that it raises in its parent once its always block is through.
         public Fault? Pending;
         // The outcome of its last call, and that of the final node which it has reached.
         public string? LastOutcome, Ending;
         private Timers? timers;
+        // Its own arrays, while it is an aside and has those of the interrupted frame.
+        private (double[]? Words, Value[] Values) spare;
 
-        public Frame(int depth) => (Depth, Variables) = (depth, OwnVariables);
+        public Frame(int depth) => Depth = depth;
 
         public bool HasWork => Action is null && (Phase != Phase.Ran || Origin == Origin.Aside);
 
         public Timers Timers => timers ??= new Timers();
 
-        public bool IsWaiting => Action?.Function == Function.Wait;
+        public bool IsWaiting => Action is { IsTheHosts: false };
 
         // The outcome with which its call or lasting action has ended, if it has one.
         public string? Outcome => !IsDone ? null : HasFailed ? Failed : LastOutcome;
@@ -83,15 +85,32 @@ namespace Sandtable.Internal
             if (timers is not null)
             {
                 timers.OnNode = timers.OnNode.Running(!IsSuspended, now);
-                timers.Waited = timers.Waited.Running(Action is { IsSuspended: false }, now);
+                timers.Waited = timers.Waited.Running(Action is not null && !IsActionSuspended, now);
             }
         }
 
-        public void Pass(Value[] arguments, int first, int count)
+        // Gives it the variables that its node's variant starts with, or else those of another frame.
+        public void TakeVariables(Frame? lender)
         {
-            for (var nth = 0; nth < count; nth++)
+            if (spare.Words is not null)
             {
-                Variables.Write(Node.Variant.Layout.Slots[nth], arguments[first + nth]);
+                (Words, Values, spare) = (spare.Words, spare.Values, default);
+            }
+            if (lender is null)
+            {
+                Reset(Node.Variant.Layout);
+            }
+            else
+            {
+                (spare, Words, Values) = ((Words, Values), lender.Words, lender.Values);
+            }
+        }
+
+        public void Pass(Value[] arguments)
+        {
+            for (var nth = 0; nth < arguments.Length; nth++)
+            {
+                Write(Node.Variant.Layout.Slots[nth], arguments[nth]);
             }
         }
 
@@ -100,12 +119,23 @@ namespace Sandtable.Internal
             if (Action is { } action)
             {
                 Action = null;
-                if (action.Function.IsTheHosts)
+                if (action.IsTheHosts)
                 {
-                    host.Tell(EntryKind.Cancel, agent, action.Id);
+                    host.Tell(EntryKind.Cancel, agent, ActionId);
                 }
             }
         }
+    }
+
+    // Where a frame was when it went to its catch node.
+    internal sealed class Caught
+    {
+        public readonly Node Node;
+        public readonly int NextStep;
+        public readonly bool IsDone;
+        public readonly Fault Fault;
+
+        public Caught(Node node, int nextStep, bool isDone, Fault fault) => (Node, NextStep, IsDone, Fault) = (node, nextStep, isDone, fault);
     }
 
     internal readonly struct Interruption

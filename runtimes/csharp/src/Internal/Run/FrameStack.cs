@@ -9,7 +9,9 @@ namespace Sandtable.Internal
     internal sealed class FrameStack
     {
         // Those from Count on are spare, so that a steady tick does not allocate.
-        private readonly List<Frame> frames = new();
+        private Frame[] frames = new Frame[4];
+        // Only a frame that comes or goes suspends another, or lets it go on.
+        private bool areTimersStale;
 
         // The last occurrence of each event that a path on it has taken.
         public readonly List<Occurrence> Taken = new();
@@ -36,15 +38,15 @@ namespace Sandtable.Internal
 
         public Frame Push(Node node, Origin origin, uint visit, Interruption? interruption, ulong now)
         {
-            if (frames.Count == Count)
+            if (frames.Length == Count)
             {
-                frames.Add(new Frame(Count));
+                Array.Resize(ref frames, 2 * Count);
             }
-            var (frame, behavior) = (frames[Count], node.Variant.Behavior);
+            var (frame, behavior) = (frames[Count] ??= new Frame(Count), node.Variant.Behavior);
             frame.MoveTo(node, visit, now);
             frame.Floor = behavior.IsInterruptible || origin == Origin.Aside ? Floor : Count;
             frame.Mode = Mode > behavior.Mode ? Mode : behavior.Mode;
-            frame.Variables = origin == Origin.Aside ? interruption!.Value.Owner.Variables : frame.OwnVariables.Reset(node.Variant.Layout);
+            frame.TakeVariables(origin == Origin.Aside ? interruption!.Value.Owner : null);
             frame.IsDone = frame.HasFailed = frame.HasEnteredAlways = frame.IsSuspended = false;
             (frame.Origin, frame.Interruption, frame.Action, frame.Caught, frame.Pending) = (origin, interruption, null, null, null);
             frame.LastOutcome = frame.Ending = null;
@@ -53,11 +55,13 @@ namespace Sandtable.Internal
                 frames[depth].IsSuspended = true;
             }
             Count++;
+            areTimersStale = true;
             return frame;
         }
 
         public void Pop()
         {
+            areTimersStale = true;
             if (frames[--Count].Interruption is not { } ended)
             {
                 return;
@@ -93,10 +97,11 @@ namespace Sandtable.Internal
 
         public void SettleTimers(ulong now)
         {
-            for (var depth = 0; depth < Count; depth++)
+            for (var depth = 0; areTimersStale && depth < Count; depth++)
             {
                 frames[depth].SettleTimers(now);
             }
+            areTimersStale = false;
         }
 
         // Takes frames off until so many are left, cancelling their actions and running nothing.

@@ -6,35 +6,36 @@ namespace Sandtable.Internal
     using System.Linq;
 
     // One agent's globals, which is all that a descriptor's rule may look at.
-    internal sealed class Globals : Scope
+    internal sealed class Globals : Variables
     {
-        public readonly Variables Variables;
+        // All agents of a run share it.
+        private readonly Scope bareScope;
 
-        public Globals(Code code) : base(code)
+        public Globals(Scope bareScope)
         {
-            globals = this;
-            Variables = new Variables().Reset(code.Globals);
+            this.bareScope = bareScope;
+            Reset(Code.Globals);
         }
 
-        protected override bool IsDone => false;
+        private Code Code => bareScope.Code;
 
         public Slot Set(string name, in Value value)
         {
             var slot = SlotNamed(name);
-            Variables.Write(slot, code.Convert(value, slot.Type));
+            Write(slot, Code.Convert(value, slot.Type));
             return slot;
         }
 
         // Works out each first value that is built on other globals, unless it has been given.
         public void Complete(List<Slot> given)
         {
-            foreach (var (slot, formula) in code.FirstValues)
+            foreach (var (slot, formula) in Code.FirstValues)
             {
                 try
                 {
                     if (!given.Contains(slot))
                     {
-                        Variables.Write(slot, ValueOf(formula));
+                        Write(slot, formula.ValueOf(Lend()));
                     }
                 }
                 catch (Fault fault)
@@ -50,18 +51,18 @@ namespace Sandtable.Internal
             var slot = SlotNamed(name);
             try
             {
-                foreach (var category in code.Categories)
+                foreach (var category in Code.Categories)
                 {
                     if (category.Slot == slot)
                     {
                         return Value.FromNumber(DescriptorIn(category), slot.Type);
                     }
                 }
-                return Variables.Read(slot);
+                return Read(slot);
             }
             catch (Fault)
             {
-                return Variables.Read(slot);
+                return Read(slot);
             }
         }
 
@@ -73,11 +74,11 @@ namespace Sandtable.Internal
             {
                 if (category.IsUnder(descriptor, found) && !category.IsUnder(descriptor, refused))
                 {
-                    (found, refused) = Holds(rule) ? (descriptor, refused) : (found, descriptor);
+                    (found, refused) = rule.Holds(Lend()) ? (descriptor, refused) : (found, descriptor);
                 }
             }
             // Only a library that was written by hand can bind one that does not exist.
-            var bound = Floats.ToUInt(Variables.Numbers[category.Slot.Index]);
+            var bound = Floats.ToUInt(Words[category.Slot.Index]);
             return bound < category.Parents.Length && category.IsUnder((int)bound, found) ? (int)bound : found;
         }
 
@@ -96,12 +97,11 @@ namespace Sandtable.Internal
             throw NoVariant(behavior);
         }
 
-        protected override Value CallCore(Core function, in Value a, in Value b, in Value c, in Value d, in Value e) =>
-            throw Misplaced(Spelling.CoreFunctions[(int)function]);
-
-        protected override Value CallHost(Function function, Expression[] arguments) => throw Misplaced(function.Name);
-
-        private static Fault Misplaced(string name) => new($"`{name}` can only be used in a running behavior");
+        private Scope Lend()
+        {
+            bareScope.Globals = this;
+            return bareScope;
+        }
 
         private bool Fits(Variant variant)
         {
@@ -118,11 +118,11 @@ namespace Sandtable.Internal
         private Fault NoVariant(Behavior behavior)
         {
             var wanted = behavior.Variants.SelectMany(it => it.When).Select(it => it.Category);
-            var reasons = code.Categories.Where(wanted.Contains)
+            var reasons = Code.Categories.Where(wanted.Contains)
                 .Select(it => $", whose {it.Enum.Name} is {(DescriptorIn(it) is > 0 and var descriptor ? it.Enum.Values[descriptor] : "not set")}");
             return new Fault($"`{behavior.Name}` has no variant for this agent{string.Concat(reasons)}");
         }
 
-        private Slot SlotNamed(string name) => code.GlobalCalled(name) ?? throw new Fault($"there is no global `{name}`");
+        private Slot SlotNamed(string name) => Code.GlobalCalled(name) ?? throw new Fault($"there is no global `{name}`");
     }
 }

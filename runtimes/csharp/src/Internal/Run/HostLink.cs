@@ -5,33 +5,33 @@ namespace Sandtable.Internal
     using System;
     using System.Runtime.ExceptionServices;
 
-    // The only way to the host. It records what passes, and keeps the host's exceptions from tearing a tick in two.
+    // The way to the host. It records what passes, and keeps the host's exceptions from tearing a tick in two.
     internal sealed class HostLink : IDisposable
     {
         public Recorder? Recorder;
-        private Host? host;
+        public Host? Host;
         private Exception? firstException;
 
         public void RequireIdle()
         {
-            if (host is not null)
+            if (Host is not null)
             {
                 throw new InvalidOperationException("A host cannot change or save the runtime that is calling it. Do that after the tick.");
             }
         }
 
         // Until it is disposed.
-        public HostLink Open(Host to)
+        public HostLink Open(Host host)
         {
             RequireIdle();
-            host = to ?? throw new ArgumentNullException(nameof(host));
+            Host = host ?? throw new ArgumentNullException(nameof(host));
             return this;
         }
 
         public void Dispose()
         {
             var exception = firstException;
-            (host, firstException) = (null, null);
+            (Host, firstException) = (null, null);
             if (exception is not null)
             {
                 ExceptionDispatchInfo.Capture(exception).Throw();
@@ -40,17 +40,25 @@ namespace Sandtable.Internal
 
         public Value Call(HostCall call)
         {
-            var (answer, error) = (Value.Null, default(string));
+            Value answer;
             try
             {
-                answer = host!.Call(call);
+                answer = Host!.Call(call);
             }
             catch (Exception exception)
             {
-                error = ErrorFrom(exception);
+                throw Failure(call, exception);
             }
-            Recorder?.Call(call, answer, error);
-            return error is null ? answer : throw new Fault(error);
+            Recorder?.Call(call, answer, null);
+            return answer;
+        }
+
+        // The error that a host's exception counts as.
+        public Fault Failure(HostCall call, Exception exception)
+        {
+            var error = ErrorFrom(exception);
+            Recorder?.Call(call, Value.Null, error);
+            return new Fault(error);
         }
 
         public void Start(ActionId action, HostCall call)
@@ -58,7 +66,7 @@ namespace Sandtable.Internal
             string? error = null;
             try
             {
-                host!.Start(action, call);
+                Host!.Start(action, call);
             }
             catch (Exception exception)
             {
@@ -76,7 +84,7 @@ namespace Sandtable.Internal
             var progress = Progress.Failed;
             try
             {
-                var said = host!.PollAfter(agent, action, seconds);
+                var said = Host!.PollAfter(agent, action, seconds);
                 progress = said is >= Progress.Running and <= Progress.Failed ? said : throw new InvalidOperationException("Poll gave no value of Progress.");
             }
             catch (Exception exception)
@@ -95,11 +103,11 @@ namespace Sandtable.Internal
             {
                 switch (news)
                 {
-                    case EntryKind.Cancel: host!.Cancel(agent, action); break;
-                    case EntryKind.Suspend: host!.Suspend(agent, action); break;
-                    case EntryKind.Resume: host!.Resume(agent, action); break;
-                    case EntryKind.Created: host!.AgentCreated(agent, name); break;
-                    default: host!.AgentDestroyed(agent); break;
+                    case EntryKind.Cancel: Host!.Cancel(agent, action); break;
+                    case EntryKind.Suspend: Host!.Suspend(agent, action); break;
+                    case EntryKind.Resume: Host!.Resume(agent, action); break;
+                    case EntryKind.Created: Host!.AgentCreated(agent, name); break;
+                    default: Host!.AgentDestroyed(agent); break;
                 }
             }
             catch (Exception exception)

@@ -20,6 +20,7 @@ namespace Sandtable.Internal
         public readonly Dictionary<string, Dictionary<string, Value>> Boards = new();
         public readonly Storage Storage = new();
         public readonly Calendar Calendar;
+        public readonly Scope BareScope;
         // The tick that is running, or that ran last.
         public ulong Tick;
         public uint LastAgent;
@@ -31,7 +32,7 @@ namespace Sandtable.Internal
         public bool IsOrderStale = true;
         private bool hasDestroyed;
 
-        public State(Code code, ulong seed) => (Code, Seed, Calendar) = (code, seed, new Calendar(code.Rules.LongestUpdatePeriod));
+        public State(Code code, ulong seed) => (Code, Seed, Calendar, BareScope) = (code, seed, new Calendar(code.Rules.LongestUpdatePeriod), new Scope(code));
 
         // Every frame of every agent, with the position of its stack.
         public IEnumerable<(AgentId Agent, int Lane, Frame Frame)> Frames =>
@@ -68,7 +69,9 @@ namespace Sandtable.Internal
 
         public Agent? Find(AgentId id)
         {
-            for (int low = 0, high = Agents.Count; low < high;)
+            // Ids rise by at least one from each agent to the next, which leaves one place to look until agents are removed.
+            var place = id.Number - 1L;
+            for (int low = (int)Math.Min(Math.Max(place - (LastAgent - Agents.Count), 0), Agents.Count), high = (int)Math.Min(place + 1, Agents.Count); low < high;)
             {
                 var middle = (low + high) / 2;
                 if (Agents[middle].Id == id)
@@ -90,7 +93,7 @@ namespace Sandtable.Internal
             {
                 throw Fault.Fatal($"a run may have at most {MostAgents} agents");
             }
-            var (frequency, globals) = (Calendar.Checked(spawn.Frequency), new Globals(Code));
+            var (frequency, globals) = (Calendar.Checked(spawn.Frequency), new Globals(BareScope));
             var given = new List<Slot>();
             foreach (var (name, value) in Drawn(spawn.Individual).Concat(spawn.Globals))
             {
@@ -99,7 +102,7 @@ namespace Sandtable.Internal
             globals.Complete(given);
             var launch = new Launch(Code, globals, spawn.Behavior, spawn.Arguments.ToArray());
             var agent = new Agent(new AgentId(++LastAgent), spawn.WellFormedName, globals) { Priority = spawn.Priority };
-            agent.AddStack().Push(launch.Node, Origin.Placed, 0, null, Tick).Pass(launch.Arguments, 0, launch.Arguments.Length);
+            agent.AddStack().Push(launch.Node, Origin.Placed, 0, null, Tick).Pass(launch.Arguments);
             Agents.Add(agent);
             SetFrequency(agent, frequency);
             IsOrderStale = true;

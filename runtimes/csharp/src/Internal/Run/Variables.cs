@@ -5,33 +5,61 @@ namespace Sandtable.Internal
     using System;
 
     // The present values of a layout's variables.
-    internal sealed class Variables
+    internal abstract class Variables
     {
-        public double[] Numbers = Array.Empty<double>();
-        private Value[] values = Array.Empty<Value>();
+        public double[] Words = Array.Empty<double>();
+        public Value[] Values = Array.Empty<Value>();
 
-        // The arrays only grow, so that a frame which is used again does not allocate.
-        public Variables Reset(Layout layout)
+        public Value Read(Slot slot) => slot.Type.Width switch
         {
-            Numbers = Numbers.Length < layout.Numbers.Count ? new double[layout.Numbers.Count] : Numbers;
-            values = values.Length < layout.Values.Count ? new Value[layout.Values.Count] : values;
-            layout.Numbers.CopyTo(Numbers);
-            layout.Values.CopyTo(values);
-            return this;
-        }
-
-        public Value Read(Slot slot) => slot.Type.IsNumber ? Value.FromNumber(Numbers[slot.Index], slot.Type) : values[slot.Index];
+            0 => Values[slot.Index],
+            1 => Value.FromNumber(Words[slot.Index], slot.Type),
+            _ => Value.FromWords(Words[slot.Index], Words[slot.Index + 1], Words[slot.Index + 2], slot.Type),
+        };
 
         // The value must already be of the slot's type.
         public void Write(Slot slot, in Value value)
         {
-            if (slot.Type.IsNumber)
+            if (slot.Type.Width == 0)
             {
-                Numbers[slot.Index] = value.Number;
+                Values[slot.Index] = value;
             }
             else
             {
-                values[slot.Index] = value;
+                Write(slot.Index, slot.Type.Width, value.X, value.Y, value.Z);
+            }
+        }
+
+        public void Write(int index, int width, double x, double y, double z)
+        {
+            var words = Words;
+            words[index] = x;
+            if (width > 1)
+            {
+                words[index + 1] = y;
+                words[index + 2] = z;
+            }
+        }
+
+        // The arrays only grow, so that a frame which is used again does not allocate.
+        protected void Reset(Layout layout)
+        {
+            var (words, values) = (layout.Words, layout.Values);
+            if (Words.Length < words.Count)
+            {
+                Words = new double[words.Count];
+            }
+            if (Values.Length < values.Count)
+            {
+                Values = new Value[values.Count];
+            }
+            for (var nth = 0; nth < words.Count; nth++)
+            {
+                Words[nth] = words[nth];
+            }
+            if (values.Count > 0)
+            {
+                values.CopyTo(Values);
             }
         }
     }

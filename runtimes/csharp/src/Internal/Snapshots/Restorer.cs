@@ -108,7 +108,7 @@ namespace Sandtable.Internal
         private void RestoreGlobals(Agent agent, Json json)
         {
             var carried = Carried.From(json, code.Globals, new Namespace(NameKind.Global), renames);
-            carried.WriteTo(agent.Globals.Variables);
+            carried.WriteTo(agent.Globals);
             carried.Lost.ForEach(it => Losses.Add(new Loss(agent.Id, $"the global {it}")));
             try
             {
@@ -131,7 +131,7 @@ namespace Sandtable.Internal
 
         private Agent ReadAgent(Json json)
         {
-            var agent = new Agent(json["id"].Agent, json.Optional("name")?.Text, new Globals(code))
+            var agent = new Agent(json["id"].Agent, json.Optional("name")?.Text, new Globals(State.BareScope))
             {
                 Priority = json["priority"].Int,
                 Visits = json["visits"].UInt,

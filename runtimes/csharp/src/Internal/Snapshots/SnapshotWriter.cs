@@ -79,7 +79,7 @@ namespace Sandtable.Internal
                 .Key("kept").Whole(schedule.Kept)
                 .Key("gap").Whole(schedule.Gap)
                 .Close();
-            WriteVariables("globals", code.Globals, agent.Globals.Variables);
+            WriteVariables("globals", code.Globals, agent.Globals);
             json.Key("messages").Array(agent.Messages, it => WriteMessage(it))
                 .Key("stacks").Array(agent.Stacks, it => json.Array(it.Frames, WriteFrame))
                 .Close();
@@ -99,12 +99,12 @@ namespace Sandtable.Internal
                 .Key("done").Bool(frame.IsDone)
                 .Key("failed").Bool(frame.HasFailed)
                 .Key("always_entered").Bool(frame.HasEnteredAlways);
-            WriteVariables("variables", frame.Origin == Origin.Aside ? new Layout() : variant.Layout, frame.Variables);
+            WriteVariables("variables", frame.Origin == Origin.Aside ? new Layout() : variant.Layout, frame);
             json.Key("action");
             _ = frame.Action is not { } action ? json.Null() : json.Open('{')
-                .Key("id").Whole(action.Id.Number)
-                .Key("name").Text(action.Function.IsTheHosts ? action.Function.Name : SavedFrame.BuiltInWait)
-                .Key("is_suspended").Bool(action.IsSuspended)
+                .Key("id").Whole(frame.ActionId.Number)
+                .Key("name").Text(action.IsTheHosts ? action.Name : SavedFrame.BuiltInWait)
+                .Key("is_suspended").Bool(frame.IsActionSuspended)
                 .Close();
             json.Key("interruption");
             _ = frame.Interruption is { } interruption ? json.Open('[').Int(interruption.Owner.Depth).Text(interruption.Node.Id).Close() : json.Null();

@@ -45,8 +45,8 @@ namespace Sandtable.Internal
             }
             else if (stack.Top is { Action: { } action } top)
             {
-                top.Action = (action.Id, action.Function, false);
-                return action.Function.IsTheHosts ? action.Id : default(ActionId?);
+                top.IsActionSuspended = false;
+                return action.IsTheHosts ? top.ActionId : default(ActionId?);
             }
             return null;
         }
@@ -88,7 +88,7 @@ namespace Sandtable.Internal
                     carried.Values.Remove(local);
                 }
             }
-            carried.WriteTo(stack.Push(node, lost.Origin, lost.Visit, interruption, now).Variables);
+            carried.WriteTo(stack.Push(node, lost.Origin, lost.Visit, interruption, now));
             return true;
         }
 
@@ -121,11 +121,11 @@ namespace Sandtable.Internal
                 return false;
             }
             var frame = stack.Push(node, saved.Origin, saved.Visit, interruption, now);
-            carried.WriteTo(frame.Variables);
+            carried.WriteTo(frame);
             (frame.Phase, frame.NextStep, frame.Pending) = (saved.Phase, nextStep, saved.Pending);
             (frame.IsDone, frame.HasFailed, frame.HasEnteredAlways) = (saved.IsDone, saved.HasFailed, saved.HasEnteredAlways);
-            frame.Action = saved.Action is { } action ? (action.Id, started!, action.IsSuspended) : null;
-            frame.Caught = saved.Caught is { } caught ? (caughtAt!, Math.Min(caught.NextStep, caughtAt!.Steps.Length), caught.IsDone, caught.Fault) : null;
+            (frame.Action, frame.ActionId, frame.IsActionSuspended) = saved.Action is { } action ? (started, action.Id, action.IsSuspended) : default;
+            frame.Caught = saved.Caught is { } caught ? new Caught(caughtAt!, Math.Min(caught.NextStep, caughtAt!.Steps.Length), caught.IsDone, caught.Fault) : null;
             return true;
         }
 

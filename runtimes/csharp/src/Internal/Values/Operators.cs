@@ -2,7 +2,7 @@
 
 namespace Sandtable.Internal
 {
-    using System.Linq;
+    using System.Runtime.CompilerServices;
 
     // Named as in a library.
     internal enum Operator
@@ -19,12 +19,18 @@ namespace Sandtable.Internal
 
         public static bool IsComparison(this Operator op) => op is >= Operator.Equal and < Operator.Identical;
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static double Calculate(this Operator op, double a, double b) => op switch
         {
             Operator.Add => a + b,
             Operator.Subtract => a - b,
             Operator.Multiply => a * b,
             Operator.Divide => a / b,
+            _ => CalculateWhole(op, a, b),
+        };
+
+        private static double CalculateWhole(Operator op, double a, double b) => op switch
+        {
             Operator.Remainder => a % b,
             Operator.BitAnd => Floats.LowBits(a) & Floats.LowBits(b),
             Operator.BitOr => Floats.LowBits(a) | Floats.LowBits(b),
@@ -44,12 +50,11 @@ namespace Sandtable.Internal
             _ => a >= b,
         };
 
-        public static Value Operate(this Code code, Operator op, in Value a, in Value b) => op switch
+        public static bool Compare(this Code code, Operator op, in Value a, in Value b) => op switch
         {
             Operator.Identical => code.AreIdentical(a, b),
             Operator.Equal => AreEqual(code, a, b),
             Operator.NotEqual => !AreEqual(code, a, b),
-            _ when op.IsArithmetic() => Calculate(code, op, a, b),
             _ when code.TextOf(a) is { } left && code.TextOf(b) is { } right => op.Compare(Unicode.Compare(left, right), 0),
             _ => op.Compare(code.ToNumber(a), code.ToNumber(b)),
         };
@@ -86,14 +91,17 @@ namespace Sandtable.Internal
             return hasNumber && !a.IsNull && !b.IsNull ? code.ToNumber(a) == code.ToNumber(b) : code.AreIdentical(a, b);
         }
 
-        private static Value Calculate(Code code, Operator op, in Value a, in Value b)
+        public static Value Calculate(this Code code, Operator op, in Value a, in Value b)
         {
             switch (op, a.Kind, b.Kind)
             {
                 case (Operator.Add, _, _) when (code.TextOf(a) ?? code.TextOf(b)) is not null:
                     return code.Join(a, b);
                 case (Operator.Add, ValueKind.List, ValueKind.List):
-                    return Value.List(a.Items.Concat(b.Items));
+                    var both = new Value[a.Items.Length + b.Items.Length];
+                    a.Items.CopyTo(both, 0);
+                    b.Items.CopyTo(both, a.Items.Length);
+                    return Value.ListOf(both);
                 case (Operator.Add or Operator.Subtract, ValueKind.Vector, ValueKind.Vector):
                     return PartByPart(op, a.Parts, b.Parts);
                 case (Operator.Multiply or Operator.Divide, ValueKind.Vector, _):
@@ -106,6 +114,7 @@ namespace Sandtable.Internal
             }
         }
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static Vector3d PartByPart(Operator op, Vector3d a, Vector3d b) =>
             new(op.Calculate(a.X, b.X), op.Calculate(a.Y, b.Y), op.Calculate(a.Z, b.Z));
 

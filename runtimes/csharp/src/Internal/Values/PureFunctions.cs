@@ -3,8 +3,6 @@
 namespace Sandtable.Internal
 {
     using System;
-    using System.Collections.Generic;
-    using System.Linq;
 
     // A built-in function whose result depends on its arguments alone, named as in a library.
     internal enum Pure
@@ -16,30 +14,7 @@ namespace Sandtable.Internal
 
     internal static class PureFunctions
     {
-        // Each argument is already of its parameter's type, and those past the last are null.
-        public static Value Call(Code code, Pure function, in Value a, in Value b, in Value c) => function switch
-        {
-            Pure.None => Value.Null,
-            Pure.If => a.IsTruthy ? b : c,
-            Pure.Bool => a.IsTruthy,
-            Pure.Int => Floats.ToInt(code.ToNumber(a)),
-            Pure.Float => code.ToNumber(a),
-            Pure.Text => code.Convert(a, TypeKind.Text),
-            Pure.Agent => code.Convert(a, TypeKind.Agent),
-            Pure.Any => a,
-            Pure.Vector => new Vector3d(a.Number, b.Number, c.Number),
-            Pure.Distance => Magnitude(Operators.PartByPart(Operator.Subtract, a.Parts, b.Parts)),
-            Pure.Toward => Toward(a.Parts, b.Parts, c.Number),
-            Pure.Turned => Turned(a.Parts, b.Number),
-            Pure.Length => Length(code, a),
-            Pure.Item => Item(code, a, b.Number),
-            Pure.Append => Value.List(a.Items.Append(b)),
-            Pure.Remove => Value.List(Without(code, a.Items, b)),
-            Pure.Contains => Contains(code, a.Items, b),
-            _ => OfNumbers(function, a.Number, b.Number, c.Number),
-        };
-
-        private static double OfNumbers(Pure function, double x, double y, double z) => function switch
+        public static double OfNumbers(Pure function, double x, double y, double z) => function switch
         {
             Pure.Float32 => (float)x,
             Pure.Abs => Math.Abs(x),
@@ -59,57 +34,73 @@ namespace Sandtable.Internal
             _ => PortableMath.Atan2(x, y),
         };
 
-        // Math.Min and Math.Max treat zeros of different signs differently in different versions of .NET.
-        private static double Least(double x, double y) => double.IsNaN(x) || x <= y ? x : y;
+        public static double Magnitude(double x, double y, double z) => Math.Sqrt(x * x + y * y + z * z);
 
-        private static double Greatest(double x, double y) => double.IsNaN(x) || x >= y ? x : y;
+        public static double Part(Vector3d of, int nth) => nth == 0 ? of.X : nth == 1 ? of.Y : of.Z;
 
-        private static double Magnitude(Vector3d v) => Math.Sqrt(v.X * v.X + v.Y * v.Y + v.Z * v.Z);
-
-        private static Vector3d Toward(Vector3d from, Vector3d to, double distance)
+        public static Vector3d Toward(Vector3d from, Vector3d to, double distance)
         {
             var way = new Vector3d(to.X - from.X, to.Y - from.Y, 0);
-            var length = Magnitude(way);
+            var length = Magnitude(way.X, way.Y, way.Z);
             var share = length != 0 ? distance / length : 0;
             return new Vector3d(from.X + way.X * share, from.Y + way.Y * share, from.Z);
         }
 
-        private static Vector3d Turned(Vector3d v, double degrees)
+        public static Vector3d Turned(Vector3d v, double degrees)
         {
             var radians = degrees * (Math.PI / 180);
             var (sine, cosine) = (PortableMath.Sin(radians), PortableMath.Cos(radians));
             return new Vector3d(v.X * cosine - v.Y * sine, v.X * sine + v.Y * cosine, v.Z);
         }
 
-        private static double Length(Code code, in Value of) =>
+        public static double Length(Code code, in Value of) =>
             code.TextOf(of) is { } text ? Unicode.CodePointCount(text)
-            : of.Kind == ValueKind.Vector ? Magnitude(of.Parts)
+            : of.Kind == ValueKind.Vector ? Magnitude(of.X, of.Y, of.Z)
             : of.Kind == ValueKind.List ? of.Items.Length
             : throw code.Mismatch(of, TypeKind.List);
 
-        private static Value Item(Code code, in Value of, double index)
+        public static Value Item(Code code, in Value of, double index)
         {
             var count = of.Kind == ValueKind.Vector ? 3 : of.Kind == ValueKind.List ? of.Items.Length : throw code.Mismatch(of, TypeKind.List);
-            if (!(index >= 0 && index < count))
-            {
-                throw new Fault($"there is no item {NumberPrinter.WithoutExponent(index)} among {count}; the first is item 0");
-            }
-            return of.Kind == ValueKind.List ? of.Items[(int)index] : index < 1 ? of.Parts.X : index < 2 ? of.Parts.Y : of.Parts.Z;
+            return !(index >= 0 && index < count) ? throw NoItem(index, count) : of.Kind == ValueKind.List ? of.Items[(int)index] : Part(of.Parts, (int)index);
         }
 
-        private static IEnumerable<Value> Without(Code code, Value[] items, Value unwanted) =>
-            items.Where(it => !code.AreIdentical(it, unwanted));
-
-        private static bool Contains(Code code, Value[] items, in Value wanted)
+        public static Value Append(Value[] items, in Value last)
         {
-            foreach (var item in items)
+            Array.Resize(ref items, items.Length + 1);
+            items[items.Length - 1] = last;
+            return Value.ListOf(items);
+        }
+
+        public static Value Remove(Code code, Value[] items, in Value unwanted)
+        {
+            var kept = new Value[items.Length - Count(code, items, unwanted, items.Length)];
+            for (int nth = 0, count = 0; count < kept.Length; nth++)
             {
-                if (code.AreIdentical(item, wanted))
+                if (!code.AreIdentical(items[nth], unwanted))
                 {
-                    return true;
+                    kept[count++] = items[nth];
                 }
             }
-            return false;
+            return Value.ListOf(kept);
         }
+
+        // How often a value is among some items, up to a limit.
+        public static int Count(Code code, Value[] items, in Value wanted, int most)
+        {
+            var count = 0;
+            for (var nth = 0; nth < items.Length && count < most; nth++)
+            {
+                count += code.AreIdentical(items[nth], wanted) ? 1 : 0;
+            }
+            return count;
+        }
+
+        // Math.Min and Math.Max treat zeros of different signs differently in different versions of .NET.
+        private static double Least(double x, double y) => double.IsNaN(x) || x <= y ? x : y;
+
+        private static double Greatest(double x, double y) => double.IsNaN(x) || x >= y ? x : y;
+
+        private static Fault NoItem(double index, int count) => new($"there is no item {NumberPrinter.WithoutExponent(index)} among {count}; the first is item 0");
     }
 }

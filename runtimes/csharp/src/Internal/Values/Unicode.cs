@@ -11,7 +11,7 @@ namespace Sandtable.Internal
     {
         public static readonly IComparer<string> Order = Comparer<string>.Create(Compare);
 
-        public static int ByteCount(string text) => Encoding.UTF8.GetByteCount(text);
+        public static int ByteCount(string text) => text.Length == 0 ? 0 : Encoding.UTF8.GetByteCount(text);
 
         // UTF-8 has no way to write half of a surrogate pair.
         public static string WellFormed(string text)
