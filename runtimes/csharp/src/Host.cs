@@ -3,6 +3,7 @@
 namespace Sandtable
 {
     using System;
+    using System.Runtime.CompilerServices;
 
     /// <summary>How a lasting action is getting on.</summary>
     public enum Progress
@@ -21,6 +22,7 @@ namespace Sandtable
         // It has no more fields than fit into two registers.
         private readonly Value[] arguments;
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         internal HostCall(AgentId agent, int function, Value[] arguments)
         {
             Agent = agent;
@@ -38,8 +40,13 @@ namespace Sandtable
         public int Count => arguments?.Length ?? 0;
 
         /// <summary>An argument, already of its parameter's type.</summary>
-        public Value this[int index] =>
-            index >= 0 && index < Count ? arguments[index] : throw new ArgumentOutOfRangeException(nameof(index));
+        public ref readonly Value this[int index]
+        {
+            [MethodImpl(MethodImplOptions.AggressiveInlining)]
+            get => ref arguments[index >= 0 && index < Count ? index : throw OutOfRange()];
+        }
+
+        private static Exception OutOfRange() => new ArgumentOutOfRangeException("index");
     }
 
     /// <summary>Carries out the catalog's actions and answers its predicates. An export's <c>GameHost</c> is one.</summary>
@@ -55,6 +62,9 @@ namespace Sandtable
     {
         /// <summary>Answers a predicate, or carries out an action that takes no time and returns <see cref="Value.Null"/>.</summary>
         public abstract Value Call(HostCall call);
+
+        /// <summary>Is what the runtime calls, and asks <see cref="Call"/>. A host that overrides it is faster, since it makes no <see cref="Value"/>.</summary>
+        public virtual void CallTyped(HostCall call, ref HostAnswer answer) => answer.Give(Call(call));
 
         /// <summary>Starts a lasting action, which is first polled on the agent's next tick. After an error it has not started.</summary>
         public virtual void Start(ActionId action, HostCall call) => throw new Fault("this host has no lasting actions");

@@ -41,7 +41,7 @@ namespace Sandtable
 
         // Its words: a vector's parts; or a number and two zeros; or 1 and the two halves of a handle's id.
         internal readonly double X, Y, Z;
-        private readonly object? reference;
+        internal readonly object? Reference;
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         private Value(ValueKind kind, double x = 0, double y = 0, double z = 0, object? reference = null, int of = Untyped)
@@ -51,7 +51,16 @@ namespace Sandtable
             X = x;
             Y = y;
             Z = z;
-            this.reference = reference;
+            Reference = reference;
+        }
+
+        internal Value(in HostAnswer answer)
+        {
+            Kind = answer.Kind;
+            Of = Kind is ValueKind.Choice or ValueKind.Handle ? answer.Of : Kind == ValueKind.Null ? 0 : Untyped;
+            Reference = Kind is ValueKind.Text or ValueKind.List ? answer.Reference : null;
+            X = Reference is null ? answer.X : 0;
+            (Y, Z) = Kind is ValueKind.Vector or ValueKind.Handle ? (answer.Y, answer.Z) : (0, 0);
         }
 
         /// <summary>Nothing, no agent or no handle.</summary>
@@ -66,9 +75,9 @@ namespace Sandtable
         // These four give a zero for a value of another kind.
         internal double Number => Kind is ValueKind.Vector or ValueKind.Handle ? 0 : X;
 
-        internal string Text => reference as string ?? "";
+        internal string Text => Reference as string ?? "";
 
-        internal Value[] Items => (reference as ValueList)?.Items ?? Array.Empty<Value>();
+        internal Value[] Items => (Reference as ValueList)?.Items ?? Array.Empty<Value>();
 
         internal Vector3d Parts => Kind == ValueKind.Vector ? new Vector3d(X, Y, Z) : default;
 
@@ -86,12 +95,15 @@ namespace Sandtable
         };
 
         /// <summary>A bool.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static implicit operator Value(bool flag) => new(ValueKind.Bool, flag ? 1 : 0);
 
         /// <summary>An int.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static implicit operator Value(int number) => new(ValueKind.Int, number);
 
         /// <summary>A float.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static implicit operator Value(double number) => new(ValueKind.Float, number);
 
         /// <summary>A text, or null. Half of a surrogate pair becomes U+FFFD.</summary>
@@ -99,15 +111,19 @@ namespace Sandtable
             text is null ? default : new Value(ValueKind.Text, reference: Unicode.WellFormed(text));
 
         /// <summary>A vector.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static implicit operator Value(Vector3d vector) => new(ValueKind.Vector, vector.X, vector.Y, vector.Z);
 
         /// <summary>An agent, or null.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static implicit operator Value(AgentId? agent) => agent is { } id ? new Value(ValueKind.Agent, id.Number) : default;
 
         /// <summary>The value at this position in an enum's declaration, counted from 0.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static Value Choice(int position) => TypedChoice(Untyped, unchecked((uint)position));
 
         /// <summary>A handle, or null.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static Value Handle(ulong? id) => id is { } known ? TypedHandle(Untyped, known) : default;
 
         /// <summary>A list with a copy of these items. A list that came from <see cref="AsList"/> is shared.</summary>
@@ -122,32 +138,42 @@ namespace Sandtable
         public int AsInt() => (int)Word(ValueKind.Int);
 
         /// <summary>Its float or its int.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public double AsFloat() => Kind == ValueKind.Int ? X : Word(ValueKind.Float);
 
         /// <summary>Its text.</summary>
-        public string AsText() => Kind == ValueKind.Text ? (string)reference! : throw Mistaken(Kind, ValueKind.Text);
+        public string AsText() => Kind == ValueKind.Text ? (string)Reference! : throw Mistaken(Kind, ValueKind.Text);
 
         /// <summary>Its vector.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public Vector3d AsVector() => new(Word(ValueKind.Vector), Y, Z);
 
         /// <summary>Its items.</summary>
-        public IReadOnlyList<Value> AsList() => Kind == ValueKind.List ? (ValueList)reference! : throw Mistaken(Kind, ValueKind.List);
+        public IReadOnlyList<Value> AsList() => Kind == ValueKind.List ? (ValueList)Reference! : throw Mistaken(Kind, ValueKind.List);
 
         /// <summary>Its agent, or null.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public AgentId? AsAgent() => IsNull ? null : new AgentId((uint)(long)Word(ValueKind.Agent));
 
         /// <summary>Its position in its enum's declaration, counted from 0.</summary>
         public int AsChoice() => unchecked((int)(long)Word(ValueKind.Choice));
 
         /// <summary>Its handle's id, or null.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public ulong? AsHandle() => IsNull ? null : Kind == ValueKind.Handle ? HandleId : throw Mistaken(Kind, ValueKind.Handle);
 
         /// <summary>For a log. Only <see cref="Library.Print"/> knows the names of choices and handles.</summary>
         public override string ToString() => Kind == ValueKind.Choice ? $"choice#{NumberPrinter.Print(X)}" : Code.Empty.Print(this);
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         internal static Value TypedChoice(int of, uint index) => new(ValueKind.Choice, index, of: of);
 
-        internal static Value TypedHandle(int of, ulong id) => new(ValueKind.Handle, 1, (long)(id >> 32), (long)(id & uint.MaxValue), of: of);
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        internal static Value TypedHandle(int of, ulong id) => new(ValueKind.Handle, 1, HighHalf(id), LowHalf(id), of: of);
+
+        internal static double HighHalf(ulong id) => (long)(id >> 32);
+
+        internal static double LowHalf(ulong id) => (long)(id & uint.MaxValue);
 
         // The array is the list's from here on.
         internal static Value ListOf(Value[] items) => new(ValueKind.List, reference: ValueList.Of(items));

@@ -15,8 +15,8 @@ const KEYWORDS: &str = "abstract as base bool break byte case catch char checked
     switch this throw true try typeof uint ulong unchecked unsafe ushort using virtual void volatile while";
 /// The types that the generated code names, and the members of a handle, since none may have the name of its type.
 const TYPES_IN_USE: &str = "ActionId AgentId AgentStatus AgentView Behaviors Equals Fault FrameView GameHost \
-    GetHashCode Host HostCall IAgentListener IGame IReadOnlyList ITimedPoll Id Library LibraryNames Location Loss MyGame Program Progress \
-    Restart Runtime Sandtable Spawn StubLog System ToString Trace Value ValueKind Vector3d";
+    GetHashCode Host HostAnswer HostCall IAgentListener IGame IReadOnlyList ITimedPoll Id Library LibraryNames Location Loss MyGame \
+    Program Progress Restart Runtime Sandtable Spawn StubLog System ToString Trace Value ValueKind Vector3d";
 const METHODS_IN_USE: &str = "AgentCreated AgentDestroyed Cancel Equals Finalize GetHashCode GetType Main \
     MemberwiseClone MyGame Poll Progress ReferenceEquals Resume Suspend System ToString";
 
@@ -84,7 +84,12 @@ pub(super) fn filled(catalog: &Catalog, templates: &[(&str, &str)]) -> Vec<(Stri
         Convention(str::to_lower_camel_case, &parameters),
     ];
     let writer = Writer { catalog, names: Names::new(catalog, conventions) };
-    let cases = |is_lasting| catalog.each_of_kind(is_lasting, |index, it| writer.case(index, it));
+    let cases = |is_lasting| {
+        let arguments = if is_lasting { "action, call" } else { "call, ref answer" };
+        catalog.each_of_kind(is_lasting, |index, _| {
+            format!("                case {index}: Relay{index}({arguments}); return;\n")
+        })
+    };
     let if_lasting = |text| if catalog.has_lasting_actions() { text } else { "" };
     let individual =
         catalog.first_population.map(|it| format!(", Individual = ({}, 1)", literal(it)));
@@ -96,10 +101,13 @@ pub(super) fn filled(catalog: &Catalog, templates: &[(&str, &str)]) -> Vec<(Stri
         ("signatures", &catalog.each(|_, it| format!("            {},\n", literal(&it.signature)))),
         ("methods", &catalog.each(|index, it| writer.method(index, it))),
         ("lasting_methods", if_lasting(include_str!("../../templates/csharp/parts/methods.cs.in"))),
+        ("lasting_fields", if_lasting("        private readonly ITimedPoll? timed;\n")),
+        ("lasting_setup", if_lasting("            timed = game as ITimedPoll;\n")),
         ("lasting_relays", if_lasting(include_str!("../../templates/csharp/parts/relays.cs.in"))),
         ("lasting_stubs", if_lasting(include_str!("../../templates/csharp/parts/stubs.cs.in"))),
         ("calls", &cases(false)),
         ("starts", &cases(true)),
+        ("relays", &catalog.each(|index, it| writer.relay(index, it))),
         ("stubs", &catalog.each(|index, it| writer.stub(index, it))),
         ("behavior", &literal(catalog.first_behavior)),
         ("individual", &individual.unwrap_or_default()),
@@ -202,7 +210,8 @@ impl Writer<'_> {
         format!("\n        {}\n        {};\n", summary(&function.help), self.head(index, function))
     }
 
-    fn case(&self, index: usize, function: &Function) -> String {
+    /// The method that passes a call on to the game. Were they all in the switch, each call would clear the locals of all.
+    fn relay(&self, index: usize, function: &Function) -> String {
         let argument = |(nth, &(_, ty)): (usize, &(String, Type))| match ty {
             Type::Any => format!(", call[{nth}]"),
             Type::Enum(_) => format!(", ({})call[{nth}].AsChoice()", self.own_name(ty)),
@@ -218,15 +227,18 @@ impl Writer<'_> {
             if function.is_lasting { ", action" } else { "" },
             function.parameters.iter().enumerate().map(argument).collect::<String>()
         );
-        let statements = match function.returns {
-            None if function.is_lasting => format!("{call}; return;"),
-            None => format!("{call}; return Value.Null;"),
-            Some(Type::Enum(_)) => format!("return Value.Choice((int){call});"),
-            Some(Type::Handle(_)) => format!("return Value.Handle({call}?.Id);"),
-            Some(Type::List) => format!("return Value.List({call});"),
-            Some(_) => format!("return {call};"),
+        let statement = match function.returns {
+            None => call,
+            Some(Type::Enum(_)) => format!("answer.GiveChoice((int){call})"),
+            Some(Type::Handle(_)) => format!("answer.GiveHandle({call}?.Id)"),
+            Some(Type::List) => format!("answer.GiveList({call})"),
+            Some(_) => format!("answer.Give({call})"),
         };
-        format!("                case {index}: {statements}\n")
+        let parameters = match function.is_lasting {
+            true => "ActionId action, HostCall call",
+            false => "HostCall call, ref HostAnswer answer",
+        };
+        format!("\n        private void Relay{index}({parameters}) => {statement};\n")
     }
 
     fn stub(&self, index: usize, function: &Function) -> String {

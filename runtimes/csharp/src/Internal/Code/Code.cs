@@ -91,10 +91,10 @@ namespace Sandtable.Internal
         public readonly string Name;
         // Their first values are their defaults.
         public readonly Layout Parameters;
-        // How many seconds it waits to be taken.
-        public readonly double Keeps;
+        // How long it waits to be taken.
+        public readonly ulong KeepsTicks;
 
-        public EventType(int index, string name, Layout parameters, double keeps) => (Index, Name, Parameters, Keeps) = (index, name, parameters, keeps);
+        public EventType(int index, string name, Layout parameters, ulong keepsTicks) => (Index, Name, Parameters, KeepsTicks) = (index, name, parameters, keepsTicks);
     }
 
     // A group's shared variable, for a game to read and write. Behaviors know it only as an entry of a blackboard.

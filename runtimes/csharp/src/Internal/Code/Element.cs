@@ -33,6 +33,8 @@ namespace Sandtable.Internal
         public readonly int EachAt;
         // The outcome that a final node names.
         public readonly string? Outcome;
+        // Those of its connectors that can do anything before what it waits for is done.
+        public Connector[] EarlyExits = Array.Empty<Connector>();
 
         public Node(Variant variant, string id, string label, NodeKind kind, Step[] steps, string? outcome) : base(variant, id, label)
         {
@@ -73,14 +75,19 @@ namespace Sandtable.Internal
         public readonly Element Target;
         // Its target, unless that is a node.
         public readonly Condition? Condition;
+        // Whether it only leads to its target: it waits for no outcome and binds nothing.
+        public readonly bool IsPlain;
         // What its rolls are keyed by.
         public readonly uint Key;
         // The outcome with which the frame's call or lasting action must have ended.
-        public string? On;
+        public readonly string? On;
         // Its weight or score, if it leaves a choice.
         public Term? Weight;
 
-        public Connector(string id, InstantStep[] bindings, bool isInterrupt, Element target) =>
-            (Number, Key, Bindings, IsInterrupt, Target, Condition) = (target.Variant.NumberSearched(id), Dice.KeyOf(id), bindings, isInterrupt, target, target as Condition);
+        public Connector(string id, InstantStep[] bindings, bool isInterrupt, Element target, string? on)
+        {
+            (Number, Key, Bindings, IsInterrupt, On) = (target.Variant.NumberSearched(id), Dice.KeyOf(id), bindings, isInterrupt, on);
+            (Target, Condition, IsPlain) = (target, target as Condition, on is null && bindings.Length == 0);
+        }
     }
 }

@@ -146,8 +146,11 @@ namespace Sandtable.Internal
             return new Function(index, json["name"].Text, names, json["parameters"].Pairs((_, it) => code.ReadType(it)), returns, json["lasting"].Bool);
         }
 
-        private static EventType ReadEvent(Code code, Json json, int index) =>
-            new(index, json.Only("name", "parameters", "keeps")["name"].Text, code.ReadVariables(json["parameters"], new Layout(), false), json["keeps"].Float);
+        private static EventType ReadEvent(Code code, Json json, int index) => new(
+            index,
+            json.Only("name", "parameters", "keeps")["name"].Text,
+            code.ReadVariables(json["parameters"], new Layout(), false),
+            Timers.TicksIn(json["keeps"].Float, code.Rules.TicksPerSecond));
 
         private static Category ReadCategory(Code code, Json json)
         {

@@ -58,6 +58,10 @@ namespace Sandtable.Internal
             {
                 element.Exits = stored["exits"].Each(it => ReadConnector(it, conditions));
             }
+            foreach (var node in nodes)
+            {
+                node.EarlyExits = node.Waits ? Array.FindAll(node.Exits, it => it.On is null && (it.Condition is not null || !it.IsPlain)) : node.Exits;
+            }
             MarkTimedElements(nodes, conditions);
             variant.Initial = json.Optional("initial")?.Among(nodes, "node");
             variant.Catch = json.Optional("catch")?.Among(nodes, "node");
@@ -108,9 +112,8 @@ namespace Sandtable.Internal
                 ("condition", var index) => index.Among(conditions, "condition"),
                 _ => throw new Damage("a connector leads to neither a node nor a condition"),
             };
-            return new Connector(json["id"].Text, ReadBindings(json, preparer.Prepare), json["interrupt"].Bool, target)
+            return new Connector(json["id"].Text, ReadBindings(json, preparer.Prepare), json["interrupt"].Bool, target, json.Optional("on")?.Text)
             {
-                On = json.Optional("on")?.Text,
                 Weight = json.Optional("weight") is { } weight ? preparer.Prepare(expressions.Read(weight, TypeKind.Float)) : null,
             };
         }

@@ -4,6 +4,7 @@ namespace Sandtable.Internal
 {
     using System;
     using System.Collections.Generic;
+    using System.Runtime.CompilerServices;
 
     // Binding variables, for good or on trial.
     internal sealed partial class Machine
@@ -53,6 +54,7 @@ namespace Sandtable.Internal
             return true;
         }
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         private void BindOnTrial(Slot slot, Term term)
         {
             if (undoCount == undo.Length)

@@ -98,13 +98,13 @@ namespace Sandtable.Internal
             var (queue, kept) = (due.Events, 0);
             for (var place = 0; place < queue.Count; place++)
             {
-                if (queue[place].Occurrence.HasExpired(Code, state.Tick, turn))
+                if (queue[place].Occurrence.HasExpired(state.Tick, turn))
                 {
                     state.Storage.Release(Storage.SizeOf(queue[place].Occurrence));
                 }
-                else
+                else if (kept++ < place)
                 {
-                    queue[kept++] = queue[place];
+                    queue[kept - 1] = queue[place];
                 }
             }
             queue.RemoveRange(kept, queue.Count - kept);

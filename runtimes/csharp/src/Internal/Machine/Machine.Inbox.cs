@@ -2,6 +2,8 @@
 
 namespace Sandtable.Internal
 {
+    using System.Runtime.CompilerServices;
+
     // Reading messages. An agent's stacks share one queue, and a node runs a tick after the path to it was tested.
     // So each stack remembers the message that it saw, and keeps it if another stack drops it meanwhile.
     internal sealed partial class Machine
@@ -72,6 +74,7 @@ namespace Sandtable.Internal
         private void ForgetLooks() => (lookOnPath, hasLooked) = (NoLook, false);
 
         // The search has backed up over any look at this depth or a greater one.
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         private void ForgetLooksFrom(int depth) => lookOnPath = lookOnPath < depth ? lookOnPath : NoLook;
     }
 }

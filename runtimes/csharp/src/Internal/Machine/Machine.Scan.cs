@@ -47,12 +47,17 @@ namespace Sandtable.Internal
                 {
                     continue;
                 }
-                Frame = scanned;
-                var (exits, mayLeave) = (scanned.Node.Exits, scanned.IsDone || !scanned.Node.Waits);
+                var exits = scanned.IsDone ? scanned.Node.Exits : scanned.Node.EarlyExits;
                 if (hasListened)
                 {
                     ListenFrom(0, 0);
                 }
+                if (exits.Length == 0)
+                {
+                    continue;
+                }
+                Frame = scanned;
+                var mayLeave = scanned.IsDone || !scanned.Node.Waits;
                 var open = FirstOpen(exits, 0, exits.Length, mayLeave);
                 if (open < exits.Length && SearchOn(exits, open, mayLeave) is { } last)
                 {
@@ -74,23 +79,15 @@ namespace Sandtable.Internal
             for (var mark = undoCount; next < end; next++)
             {
                 var connector = exits[next];
-                if (connector.On is null || connector.On == Frame.Outcome)
+                if ((connector.IsPlain || Admits(connector)) && (connector.Condition is { } condition ? Test(condition) : mayLeave))
                 {
-                    if (connector.Bindings.Length > 0)
-                    {
-                        searched = connector.Number;
-                        BindOnTrial(connector.Bindings);
-                    }
-                    if (connector.Condition is { } condition ? Test(condition) : mayLeave)
-                    {
-                        break;
-                    }
-                    if (undoCount > mark)
-                    {
-                        UndoTo(mark);
-                    }
-                    ForgetLooksFrom(pathLength);
+                    break;
                 }
+                if (undoCount > mark)
+                {
+                    UndoTo(mark);
+                }
+                ForgetLooksFrom(pathLength);
                 if (hasListened)
                 {
                     // A condition is tried again with the next occurrence of its event.
@@ -100,6 +97,12 @@ namespace Sandtable.Internal
                 }
             }
             return next;
+        }
+
+        private bool Admits(Connector connector)
+        {
+            searched = connector.Number;
+            return (connector.On is null || connector.On == Frame.Outcome) && BindOnTrial(connector.Bindings);
         }
 
         // Looks for a way to a node, from an open connector on. Gives its last connector; the others are left in the path.
@@ -150,7 +153,7 @@ namespace Sandtable.Internal
         private bool Test(Condition condition)
         {
             searched = condition.Number;
-            if (testsLeft == 0 || pathLength >= Code.Rules.PassesPerTick)
+            if (testsLeft == 0 || pathLength >= passBudget)
             {
                 throw Endless(condition);
             }

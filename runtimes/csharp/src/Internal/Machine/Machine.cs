@@ -2,6 +2,7 @@
 
 namespace Sandtable.Internal
 {
+    using System;
     using System.Collections.Generic;
     using System.Linq;
 
@@ -15,9 +16,11 @@ namespace Sandtable.Internal
         private const int MostNamesInLoop = 12;
 
         private readonly State state;
-        // For each agent its priority, and in the low half its position among the agents.
-        private readonly List<long> order = new();
+        // The agents in the order of their turns, and for each its priority with its position among the agents in the low half.
+        private Agent[] order = Array.Empty<Agent>();
+        private readonly List<long> orderKeys = new();
         private readonly double tickSeconds;
+        private readonly int passBudget;
         private List<Node> trail = new();
         private Agent agent = null!;
         // Which of the agent's stacks is running.
@@ -30,7 +33,7 @@ namespace Sandtable.Internal
 
         public Machine(State state, HostLink link) : base(state.Code)
         {
-            (this.state, Link, iteration, tickSeconds) = (state, link, new Iteration(), SecondsIn(1));
+            (this.state, Link, iteration, tickSeconds, passBudget) = (state, link, new Iteration(), SecondsIn(1), Code.Rules.PassesPerTick);
             ReadClock();
         }
 
@@ -46,19 +49,16 @@ namespace Sandtable.Internal
             state.Calendar.TurnPage();
             if (state.IsOrderStale)
             {
-                state.IsOrderStale = false;
-                order.Clear();
-                foreach (var each in state.Agents)
-                {
-                    order.Add(((long)each.Priority << 32) + order.Count);
-                }
-                // Without a comparison, Mono allocates one for each sort.
-                order.Sort(static (a, b) => a.CompareTo(b));
+                SortAgents();
             }
-            foreach (var key in order)
+            for (int nth = 0, count = orderKeys.Count; nth < count; nth++)
             {
-                var due = state.Agents[(int)(key & int.MaxValue)];
-                if (state.TakeTurn(due) is { } turn)
+                var due = order[nth];
+                if (due.Schedule is null)
+                {
+                    Run(due, 1);
+                }
+                else if (state.TakeTurn(due.Schedule) is { } turn)
                 {
                     Run(due, turn);
                 }
@@ -93,11 +93,28 @@ namespace Sandtable.Internal
             return string.Join(" > ", round.Concat(round.Take(1)));
         }
 
+        private void SortAgents()
+        {
+            state.IsOrderStale = false;
+            orderKeys.Clear();
+            foreach (var each in state.Agents)
+            {
+                orderKeys.Add(((long)each.Priority << 32) + orderKeys.Count);
+            }
+            // Without a comparison, Mono allocates one for each sort.
+            orderKeys.Sort(static (a, b) => a.CompareTo(b));
+            order = order.Length < orderKeys.Count ? new Agent[2 * orderKeys.Count] : order;
+            for (var nth = 0; nth < order.Length; nth++)
+            {
+                order[nth] = nth < orderKeys.Count ? state.Agents[(int)(orderKeys[nth] & int.MaxValue)] : null!;
+            }
+        }
+
         private void Run(Agent due, uint turn)
         {
             if (due.Events.Count > 0)
             {
-                ExpireEvents(due, System.Math.Max(turn, 1));
+                ExpireEvents(due, Math.Max(turn, 1));
             }
             if (due.Status != AgentStatus.Running || due.IsDestroyed)
             {
@@ -119,16 +136,19 @@ namespace Sandtable.Internal
                 }
                 LeaveStack();
             }
-            due.RemoveEndedStacks();
+            if (due.Stacks.Count > 1)
+            {
+                due.RemoveEndedStacks();
+            }
         }
 
         private double SecondsIn(long ticks) => ticks / (double)Code.Rules.TicksPerSecond;
 
-        private void ReadClock() => Time = SecondsIn(System.Math.Max((long)state.Tick - 1, 0));
+        private void ReadClock() => Time = SecondsIn(Math.Max((long)state.Tick - 1, 0));
 
         private void FillBudgets()
         {
-            passesLeft = Code.Rules.PassesPerTick;
+            passesLeft = passBudget;
             testsLeft = passesLeft * TestsPerPass;
             trail.Clear();
         }

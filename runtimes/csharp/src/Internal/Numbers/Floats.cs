@@ -11,9 +11,10 @@ namespace Sandtable.Internal
 
         public static int ToInt(double x) => x >= int.MaxValue ? int.MaxValue : x <= int.MinValue ? int.MinValue : double.IsNaN(x) ? 0 : (int)x;
 
-        public static uint ToUInt(double x) => x >= uint.MaxValue ? uint.MaxValue : x > 0 ? (uint)x : 0;
+        // Mono casts to a long in one instruction, and to an unsigned type in a call.
+        public static uint ToUInt(double x) => x >= uint.MaxValue ? uint.MaxValue : x > 0 ? (uint)(long)x : 0;
 
-        public static ulong ToULong(double x) => x >= TwoTo32 * TwoTo32 ? ulong.MaxValue : x > 0 ? (ulong)x : 0;
+        public static ulong ToULong(double x) => x >= TwoTo32 * TwoTo32 ? ulong.MaxValue : x >= long.MaxValue ? (ulong)x : x > 0 ? (ulong)(long)x : 0;
 
         // The low 32 bits of its whole part.
         public static int LowBits(double x) => IsFinite(x) ? unchecked((int)(long)(x % TwoTo32)) : 0;

@@ -21,7 +21,7 @@ namespace Sandtable.Internal
 
         public int Count { get; private set; }
 
-        public Frame? Top => Count > 0 ? frames[Count - 1] : null;
+        public Frame? Top { get; private set; }
 
         public IEnumerable<Frame> Frames => frames.Take(Count);
 
@@ -54,15 +54,15 @@ namespace Sandtable.Internal
             {
                 frames[depth].IsSuspended = true;
             }
-            Count++;
-            areTimersStale = true;
+            (Count, Top, areTimersStale) = (Count + 1, frame, true);
             return frame;
         }
 
         public void Pop()
         {
-            areTimersStale = true;
-            if (frames[--Count].Interruption is not { } ended)
+            var popped = frames[--Count];
+            (Top, areTimersStale) = (Count > 0 ? frames[Count - 1] : null, true);
+            if (popped.Interruption is not { } ended)
             {
                 return;
             }

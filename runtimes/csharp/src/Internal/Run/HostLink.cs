@@ -5,16 +5,18 @@ namespace Sandtable.Internal
     using System;
     using System.Runtime.ExceptionServices;
 
-    // The way to the host. It records what passes, and keeps the host's exceptions from tearing a tick in two.
+    // The only way to the host. It records what passes, and keeps the host's exceptions from tearing a tick in two.
     internal sealed class HostLink : IDisposable
     {
         public Recorder? Recorder;
-        public Host? Host;
+        // What the last call gave.
+        public HostAnswer Answer;
+        private Host? host;
         private Exception? firstException;
 
         public void RequireIdle()
         {
-            if (Host is not null)
+            if (host is not null)
             {
                 throw new InvalidOperationException("A host cannot change or save the runtime that is calling it. Do that after the tick.");
             }
@@ -24,41 +26,35 @@ namespace Sandtable.Internal
         public HostLink Open(Host host)
         {
             RequireIdle();
-            Host = host ?? throw new ArgumentNullException(nameof(host));
+            this.host = host ?? throw new ArgumentNullException(nameof(host));
             return this;
         }
 
         public void Dispose()
         {
             var exception = firstException;
-            (Host, firstException) = (null, null);
+            (host, firstException) = (null, null);
             if (exception is not null)
             {
                 ExceptionDispatchInfo.Capture(exception).Throw();
             }
         }
 
-        public Value Call(HostCall call)
+        public void Call(AgentId agent, int function, Value[] arguments)
         {
-            Value answer;
+            (Answer.Kind, Answer.X) = (ValueKind.Null, 0);
             try
             {
-                answer = Host!.Call(call);
+                host!.CallTyped(new HostCall(agent, function, arguments), ref Answer);
             }
             catch (Exception exception)
             {
-                throw Failure(call, exception);
+                throw Failure(new HostCall(agent, function, arguments), exception);
             }
-            Recorder?.Call(call, answer, null);
-            return answer;
-        }
-
-        // The error that a host's exception counts as.
-        public Fault Failure(HostCall call, Exception exception)
-        {
-            var error = ErrorFrom(exception);
-            Recorder?.Call(call, Value.Null, error);
-            return new Fault(error);
+            if (Recorder is not null)
+            {
+                Record(agent, function, arguments);
+            }
         }
 
         public void Start(ActionId action, HostCall call)
@@ -66,7 +62,7 @@ namespace Sandtable.Internal
             string? error = null;
             try
             {
-                Host!.Start(action, call);
+                host!.Start(action, call);
             }
             catch (Exception exception)
             {
@@ -84,7 +80,7 @@ namespace Sandtable.Internal
             var progress = Progress.Failed;
             try
             {
-                var said = Host!.PollAfter(agent, action, seconds);
+                var said = host!.PollAfter(agent, action, seconds);
                 progress = said is >= Progress.Running and <= Progress.Failed ? said : throw new InvalidOperationException("Poll gave no value of Progress.");
             }
             catch (Exception exception)
@@ -103,17 +99,26 @@ namespace Sandtable.Internal
             {
                 switch (news)
                 {
-                    case EntryKind.Cancel: Host!.Cancel(agent, action); break;
-                    case EntryKind.Suspend: Host!.Suspend(agent, action); break;
-                    case EntryKind.Resume: Host!.Resume(agent, action); break;
-                    case EntryKind.Created: Host!.AgentCreated(agent, name); break;
-                    default: Host!.AgentDestroyed(agent); break;
+                    case EntryKind.Cancel: host!.Cancel(agent, action); break;
+                    case EntryKind.Suspend: host!.Suspend(agent, action); break;
+                    case EntryKind.Resume: host!.Resume(agent, action); break;
+                    case EntryKind.Created: host!.AgentCreated(agent, name); break;
+                    default: host!.AgentDestroyed(agent); break;
                 }
             }
             catch (Exception exception)
             {
                 firstException ??= exception;
             }
+        }
+
+        private void Record(AgentId agent, int function, Value[] arguments) => Recorder!.Call(new HostCall(agent, function, arguments), Answer.ToValue(), null);
+
+        private Fault Failure(HostCall call, Exception exception)
+        {
+            var error = ErrorFrom(exception);
+            Recorder?.Call(call, Value.Null, error);
+            return new Fault(error);
         }
 
         private string ErrorFrom(Exception exception)

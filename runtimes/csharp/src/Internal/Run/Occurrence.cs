@@ -2,8 +2,6 @@
 
 namespace Sandtable.Internal
 {
-    using System;
-
     // One sending of an event. All its receivers share it.
     internal sealed class Occurrence
     {
@@ -34,8 +32,7 @@ namespace Sandtable.Internal
         public Value Part(uint position) => position < Arguments.Length ? Arguments[position] : Sender;
 
         // Whether its time is up at a turn that stands for `gap` ticks. It always lasts until its receiver's next turn.
-        public bool HasExpired(Code code, ulong now, uint gap) =>
-            Math.Max(now, Tick) - Tick > Math.Max(Timers.TicksIn(Event.Keeps, code.Rules.TicksPerSecond), gap);
+        public bool HasExpired(ulong now, uint gap) => now > Tick && now - Tick > Event.KeepsTicks && now - Tick > gap;
     }
 
     // An occurrence in one agent's queue. It stays until its time is up, since another stack may take it yet.

@@ -149,13 +149,9 @@ namespace Sandtable.Internal
             return gap;
         }
 
-        // If the agent is due on this tick, books its next turn and gives how many ticks this one stands for.
-        public uint? TakeTurn(Agent agent)
+        // If an agent is due on this tick, books its next turn and gives how many ticks this one stands for.
+        public uint? TakeTurn(Schedule schedule)
         {
-            if (agent.Schedule is not { } schedule)
-            {
-                return 1;
-            }
             uint? turn = schedule.IsDue(Tick) ? schedule.Gap : null;
             if (schedule.Next == Tick)
             {

@@ -3,6 +3,7 @@
 namespace Sandtable.Internal
 {
     using System;
+    using System.Runtime.CompilerServices;
 
     // The present values of a layout's variables.
     internal abstract class Variables
@@ -30,6 +31,7 @@ namespace Sandtable.Internal
             }
         }
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public void Write(int index, int width, double x, double y, double z)
         {
             var words = Words;

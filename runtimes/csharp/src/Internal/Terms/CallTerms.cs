@@ -2,7 +2,7 @@
 
 namespace Sandtable.Internal
 {
-    using System;
+    using System.Runtime.CompilerServices;
 
     // The terms that ask the host or the machine. They are made only for a behavior's expressions, whose scope is the machine.
     internal static class CallTerms
@@ -21,37 +21,29 @@ namespace Sandtable.Internal
 
             public override bool Holds(Scope scope) => Compute(scope) != 0;
 
-            public override Value ValueOf(Scope scope)
-            {
-                if (Type.Width > 0)
-                {
-                    return base.ValueOf(scope);
-                }
-                var answer = scope.Link.Call(new HostCall(scope.Asker, position, arguments.Gather(scope)));
-                return function.Returns is null ? default : expected.IsMetBy(answer) ? answer : Converted(scope.Code, answer);
-            }
+            public override Value ValueOf(Scope scope) =>
+                Type.Width > 0 ? base.ValueOf(scope) : !Ask(scope) ? Converted(scope) : function.Returns is null ? default : scope.Link.Answer.ToValue();
 
-            // This is HostLink.Call without the copies of the answer, which would double its cost.
             protected override double Compute(Scope scope)
             {
-                var call = new HostCall(scope.Asker, position, arguments.Gather(scope));
-                Value answer;
-                try
-                {
-                    answer = scope.Link.Host!.Call(call);
-                }
-                catch (Exception exception)
-                {
-                    throw scope.Link.Failure(call, exception);
-                }
-                scope.Link.Recorder?.Call(call, answer, null);
-                return expected.IsMetBy(answer) ? scope.Unpack(answer) : UnpackConverted(scope, answer);
+                var link = scope.Link;
+                return Ask(scope) ? scope.Wide(link.Answer.X, link.Answer.Y, link.Answer.Z) : UnpackConverted(scope);
             }
 
-            private double UnpackConverted(Scope scope, in Value answer) => scope.Unpack(Converted(scope.Code, answer));
-
-            private Value Converted(Code code, in Value answer)
+            // Says whether the answer can be taken as it is.
+            [MethodImpl(MethodImplOptions.AggressiveInlining)]
+            private bool Ask(Scope scope)
             {
+                var link = scope.Link;
+                link.Call(scope.Asker, position, arguments.Gather(scope));
+                return expected.IsMetBy(link.Answer.Kind, link.Answer.Of, link.Answer.X);
+            }
+
+            private double UnpackConverted(Scope scope) => scope.Unpack(Converted(scope));
+
+            private Value Converted(Scope scope)
+            {
+                var (code, answer) = (scope.Code, scope.Link.Answer.ToValue());
                 try
                 {
                     // A conversion to bool would take anything as false, and hide the host's mistake.

@@ -42,7 +42,10 @@ namespace Sandtable.Internal
 
         // If the type has words, the value's are those of its conversion.
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public bool IsMetBy(in Value value) =>
-            (kinds >> (int)value.Kind & 1) != 0 || (value.Kind == declaredKind && (value.Of == Value.Untyped || value.Of == Type.Index) && value.X < limit);
+        public bool IsMetBy(in Value value) => IsMetBy(value.Kind, value.Of, value.X);
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public bool IsMetBy(ValueKind kind, int of, double x) =>
+            (kinds >> (int)kind & 1) != 0 || (kind == declaredKind && (of == Value.Untyped || of == Type.Index) && x < limit);
     }
 }
