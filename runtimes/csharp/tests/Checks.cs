@@ -2,6 +2,7 @@
 
 using System;
 using System.Collections.Generic;
+using System.Globalization;
 using System.IO;
 using System.Linq;
 using Behaviors;
@@ -24,6 +25,12 @@ switch (args[0])
         Misbehave(_ => throw new Fault("locked"));
         Misbehave(_ => throw new IOException("broken"));
         Misbehave(runtime => runtime.Spawn(new Spawn("Careful")));
+        break;
+    case "numbers":
+        CompareNumbers();
+        break;
+    case "saving":
+        MeasureSaving();
         break;
     case "restore":
         Array.ForEach(args[1..], RestoreEach);
@@ -78,6 +85,46 @@ void MeasureAllocation(bool isRecording)
     var bytes = BytesOf(1_000);
     var running = runtime.Agents().Count(it => it.Status == AgentStatus.Running);
     Console.WriteLine($"{bytes} bytes; running: {running}; heard: {string.Join(" ", game.Heard.OrderBy(it => it))}");
+}
+
+// .NET prints and reads floats exactly, which Unity's Mono does not, so here it can judge the runtime's own code.
+void CompareNumbers()
+{
+    static string Digits(string number) => number.Split('e', 'E')[0].Replace(".", "").Trim('-', '0');
+
+    var (random, culture, runtime) = (new Random(1), CultureInfo.InvariantCulture, new Runtime(library, 1));
+    runtime.Post("board", "key", 1.25);
+    var (snapshot, wrong) = (runtime.Snapshot(), new List<string>());
+    for (var nth = 0; nth < 30_000; nth++)
+    {
+        var size = nth % 3 == 0 ? Math.Pow(2, random.Next(-60, 80)) : nth % 3 == 1 ? random.Next(1, 1000) * Math.Pow(10, random.Next(-14, 22)) : Math.Exp(random.NextDouble() * 90 - 35);
+        var number = BitConverter.Int64BitsToDouble(BitConverter.DoubleToInt64Bits(size) + random.Next(-1, 2)) * (nth % 2 * 2 - 1);
+        var (printed, longer) = (((Value)number).ToString(), number.ToString($"E{random.Next(13, 20)}", culture));
+        var read = Runtime.Restore(library, snapshot.Replace("1.25", longer), new Listener(), out _).ReadBoard("board", "key").AsFloat();
+        var shortest = Enumerable.Range(0, 17).Select(places => number.ToString($"E{places}", culture)).First(it => double.Parse(it, culture) == number);
+        if (double.Parse(printed, culture) != number || Digits(printed).Length > Digits(shortest).Length || read != double.Parse(longer, culture))
+        {
+            wrong.Add(longer);
+        }
+    }
+    Console.WriteLine($"wrong: [{string.Join(", ", wrong.Take(5))}]");
+}
+
+// In bytes for each character of the snapshot, of which its string takes two.
+void MeasureSaving()
+{
+    var (runtime, host) = (new Runtime(library, 1), new GameHost(library, new Game()));
+    for (var tick = 0; tick < 500; tick++)
+    {
+        runtime.Spawn(new Spawn("Main"));
+        runtime.Tick(host);
+    }
+    Runtime.Restore(library, runtime.Snapshot(), host, out _);
+    var before = GC.GetAllocatedBytesForCurrentThread();
+    var snapshot = runtime.Snapshot();
+    var between = GC.GetAllocatedBytesForCurrentThread();
+    Runtime.Restore(library, snapshot, host, out _);
+    Console.WriteLine($"{(between - before) / snapshot.Length} {(GC.GetAllocatedBytesForCurrentThread() - between) / snapshot.Length}");
 }
 
 void Misbehave(Action<Runtime> onWork)

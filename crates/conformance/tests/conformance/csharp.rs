@@ -206,6 +206,20 @@ fn a_steady_tick_allocates_nothing() {
 
 #[test]
 #[ignore = "needs the .NET SDK"]
+fn floats_print_shortest_and_read_nearest() {
+    assert_eq!(run(host(&CHECKS).arg("numbers")), "wrong: []\n");
+}
+
+#[test]
+#[ignore = "needs the .NET SDK"]
+fn saving_and_restoring_allocate_little_besides_their_results() {
+    let printed = run(host(&CHECKS).arg("saving"));
+    let bytes: Vec<u32> = printed.split_whitespace().map(|it| it.parse().unwrap()).collect();
+    assert!(bytes[0] <= 3 && bytes[1] <= 5, "bytes for each character: {printed}");
+}
+
+#[test]
+#[ignore = "needs the .NET SDK"]
 fn a_hosts_exception_or_misuse_leaves_the_run_whole() {
     assert_eq!(
         run(host(&CHECKS).arg("exceptions")),

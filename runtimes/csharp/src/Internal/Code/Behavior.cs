@@ -4,7 +4,6 @@ namespace Sandtable.Internal
 {
     using System;
     using System.Collections.Generic;
-    using System.Linq;
 
     // From the weakest to the strongest.
     internal enum Mode : byte { MultiTick, UntilBlocked, OneTick }
@@ -30,17 +29,18 @@ namespace Sandtable.Internal
         public readonly uint Position;
         // Each thing that an agent must be.
         public readonly (Category Category, int Descriptor)[] When;
+        public readonly (string Category, string Descriptor)[] NamedWhen;
         public readonly Layout Layout;
         // The ids of its conditions and connectors. A search notes its place as a position here, as references are slow to store.
         private readonly List<string> searched = new();
         public Node[] Nodes = Array.Empty<Node>();
         public Node? Initial, Catch, Always;
 
-        public Variant(Behavior behavior, uint position, (Category, int)[] when, Layout layout) =>
+        public Variant(Behavior behavior, uint position, (Category, int)[] when, Layout layout)
+        {
             (Behavior, Position, When, Layout) = (behavior, position, when, layout);
-
-        public IEnumerable<(string Category, string Descriptor)> NamedWhen =>
-            When.Select(it => (it.Category.Enum.Name, it.Category.Enum.Values[it.Descriptor]));
+            NamedWhen = Array.ConvertAll(When, it => (it.Category.Enum.Name, it.Category.Enum.Values[it.Descriptor]));
+        }
 
         public Location Locate(string id) => new(Behavior.Name, Position, id);
 

@@ -46,7 +46,12 @@ namespace Sandtable.Internal
                 ?? throw new Fault($"the group `{group}` has no shared variable `{name}`");
         }
 
-        public EventType? EventNamed(string name) => Array.Find(Events, it => it.Name == name);
+        public EventType? EventNamed(string name) => Position(Events, name, static it => it.Name) is >= 0 and var nth ? Events[nth] : null;
+
+        public bool HasFunction(string name) => Position(Functions, name, static it => it.Name) >= 0;
+
+        // Or -1.
+        public int PositionOfEnum(string name) => Position(Enums, name, static it => it.Name);
 
         public string NameOf(DataType type) => type.Kind switch
         {
@@ -54,6 +59,19 @@ namespace Sandtable.Internal
             TypeKind.Handle => Handles[type.Index],
             _ => Spelling.Types[(int)type.Kind],
         };
+
+        // Array.FindIndex would need a closure, which is garbage.
+        private static int Position<T>(T[] all, string name, Func<T, string> nameOf)
+        {
+            for (var nth = 0; nth < all.Length; nth++)
+            {
+                if (nameOf(all[nth]) == name)
+                {
+                    return nth;
+                }
+            }
+            return -1;
+        }
 
         // That of the first declaration that has had this name.
         private string PresentName(NameKind kind, string name)

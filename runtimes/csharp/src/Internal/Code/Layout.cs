@@ -3,6 +3,7 @@
 namespace Sandtable.Internal
 {
     using System.Collections.Generic;
+    using System.Linq;
 
     // A variable, and its place among the words or among the values, as its type says.
     internal sealed class Slot
@@ -11,8 +12,10 @@ namespace Sandtable.Internal
         public readonly bool IsGlobal;
         public readonly DataType Type;
         public readonly int Index;
+        // Among its layout's slots.
+        public readonly int Position;
 
-        public Slot(string name, bool isGlobal, DataType type, int index) => (Name, IsGlobal, Type, Index) = (name, isGlobal, type, index);
+        public Slot(string name, bool isGlobal, DataType type, int index, int position) => (Name, IsGlobal, Type, Index, Position) = (name, isGlobal, type, index, position);
     }
 
     // The variables of a variant, or the globals, with the values that they start with.
@@ -22,10 +25,14 @@ namespace Sandtable.Internal
         // As Variables keeps them.
         public readonly List<double> Words = new();
         public readonly List<Value> Values = new();
+        private Slot[]? byName;
+
+        // In the order of their names, as a snapshot has them. Of two with one name, expressions see the first.
+        public Slot[] ByName => byName ??= Slots.Where(it => Find(it.Name) == it).OrderBy(it => it.Name, Unicode.Order).ToArray();
 
         public void Add(string name, bool isGlobal, DataType type, Value first)
         {
-            Slots.Add(new Slot(name, isGlobal, type, type.Width > 0 ? Words.Count : Values.Count));
+            Slots.Add(new Slot(name, isGlobal, type, type.Width > 0 ? Words.Count : Values.Count, Slots.Count));
             if (type.Width > 0)
             {
                 Words.AddRange(type.IsNumber ? new[] { first.X } : new[] { first.X, first.Y, first.Z });

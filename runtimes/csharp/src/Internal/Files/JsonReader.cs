@@ -2,7 +2,7 @@
 
 namespace Sandtable.Internal
 {
-    using System.Collections.Generic;
+    using System.Runtime.CompilerServices;
     using System.Text;
 
     // Strict JSON. .NET Standard has no reader of its own.
@@ -12,19 +12,23 @@ namespace Sandtable.Internal
         private const int MostDepth = 127;
 
         private readonly string text;
-        private readonly StringBuilder content = new();
+        private readonly JsonText read;
         private int at;
 
-        private JsonReader(string text) => this.text = text;
+        private JsonReader(JsonText read, int at) => (this.read, text, this.at) = (read, read.Text, at);
 
-        private char Next => at < text.Length ? text[at] : '\0';
+        private char Next
+        {
+            [MethodImpl(MethodImplOptions.AggressiveInlining)]
+            get => at < text.Length ? text[at] : '\0';
+        }
 
         public static Json Read(string text)
         {
-            var reader = new JsonReader(Unicode.WellFormed(text));
-            var json = reader.ReadValue(0);
+            var reader = new JsonReader(new JsonText(Unicode.WellFormed(text)), 0);
+            reader.ReadValue(0);
             reader.SkipSpace();
-            return reader.at == text.Length ? json : throw reader.Unexpected();
+            return reader.at == text.Length ? new Json(reader.read, 0) : throw reader.Unexpected();
         }
 
         public static bool IsCutShort(string text)
@@ -40,54 +44,103 @@ namespace Sandtable.Internal
             }
         }
 
-        public static bool IsSpace(int unit) => unit is ' ' or '\t' or '\r' or '\n';
+        public static bool IsSpace(int unit) => unit <= ' ' && unit is ' ' or '\t' or '\r' or '\n';
 
-        private Json ReadValue(int depth)
+        // What the text that begins here says, if it has escapes.
+        public static string Unescaped(JsonText read, int at) => new JsonReader(read, at).ReadEscapedText();
+
+        private void ReadValue(int depth)
         {
             SkipSpace();
-            return Next switch
+            var token = read.Add(at);
+            var end = Next switch
             {
+                '"' => ReadText(),
                 '[' or '{' => depth < MostDepth ? ReadItems(depth + 1) : throw new Damage("it nests too deep"),
-                '"' => new Json(JsonKind.Text, ReadText()),
-                't' => new Json(JsonKind.Bool, ReadWord("true")),
-                'f' => new Json(JsonKind.Bool, ReadWord("false")),
-                'n' => new Json(JsonKind.Null, ReadWord("null")),
-                _ => new Json(JsonKind.Number, ReadNumber()),
+                't' => ReadWord("true"),
+                'f' => ReadWord("false"),
+                'n' => ReadWord("null"),
+                _ => ReadNumber(),
             };
+            read.Tokens[token].End = end;
         }
 
-        private Json ReadItems(int depth)
+        // This and the next three give the end of their token.
+        private int ReadItems(int depth)
         {
-            var keys = text[at++] == '{' ? new List<string>() : null;
-            var items = new List<Json>();
-            for (SkipSpace(); !Take(keys is null ? ']' : '}'); SkipSpace())
+            var (isObject, first) = (text[at++] == '{', read.Count);
+            for (SkipSpace(); !Take(isObject ? '}' : ']'); SkipSpace())
             {
-                if (items.Count > 0)
+                if (read.Count > first)
                 {
                     Expect(',');
                     SkipSpace();
                 }
-                if (keys is not null)
+                if (isObject)
                 {
-                    keys.Add(ReadText());
+                    var (key, end) = (read.Add(at), ReadText());
+                    read.Tokens[key].End = end;
                     SkipSpace();
                     Expect(':');
                 }
-                items.Add(ReadValue(depth));
+                ReadValue(depth);
             }
-            return new Json(keys is null ? JsonKind.Array : JsonKind.Object, "", items.ToArray(), keys?.ToArray());
+            return read.Count;
         }
 
-        private string ReadText()
+        private int ReadText()
+        {
+            var (units, end) = (text, Next == '"' ? at + 1 : throw Unexpected());
+            while (end < units.Length && units[end] is >= ' ' and not ('"' or '\\'))
+            {
+                end++;
+            }
+            if (end < units.Length && units[end] == '"')
+            {
+                return at = end + 1;
+            }
+            ReadEscapedText();
+            return 0;
+        }
+
+        private int ReadWord(string word)
+        {
+            foreach (var letter in word)
+            {
+                Expect(letter);
+            }
+            return at;
+        }
+
+        private int ReadNumber()
+        {
+            Take('-');
+            if (!Take('0'))
+            {
+                SkipDigits();
+            }
+            if (Take('.'))
+            {
+                SkipDigits();
+            }
+            if (Take('e') || Take('E'))
+            {
+                _ = Take('+') || Take('-');
+                SkipDigits();
+            }
+            return at;
+        }
+
+        private string ReadEscapedText()
         {
             Expect('"');
-            content.Clear();
+            var content = new StringBuilder();
             while (!Take('"'))
             {
                 content.Append(Take('\\') ? ReadEscape() : Next >= ' ' ? text[at++] : throw Unexpected());
             }
-            var read = content.ToString();
-            return Unicode.WellFormed(read) == read ? read : throw new Damage("a text has half of a surrogate pair");
+            var whole = content.ToString();
+            return Unicode.WellFormed(whole) == whole ? whole : throw new Damage("a text has half of a surrogate pair");
         }
 
         private char ReadEscape()
@@ -110,35 +163,6 @@ namespace Sandtable.Internal
             return (char)unit;
         }
 
-        private string ReadWord(string word)
-        {
-            foreach (var letter in word)
-            {
-                Expect(letter);
-            }
-            return word;
-        }
-
-        private string ReadNumber()
-        {
-            var start = at;
-            Take('-');
-            if (!Take('0'))
-            {
-                SkipDigits();
-            }
-            if (Take('.'))
-            {
-                SkipDigits();
-            }
-            if (Take('e') || Take('E'))
-            {
-                _ = Take('+') || Take('-');
-                SkipDigits();
-            }
-            return text.Substring(start, at - start);
-        }
-
         private void SkipDigits()
         {
             do
@@ -148,6 +172,7 @@ namespace Sandtable.Internal
             while (NumberReader.IsDigit(Next));
         }
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         private void SkipSpace()
         {
             while (IsSpace(Next))
@@ -156,6 +181,7 @@ namespace Sandtable.Internal
             }
         }
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         private bool Take(char unit)
         {
             var isNext = Next == unit;
@@ -163,6 +189,7 @@ namespace Sandtable.Internal
             return isNext;
         }
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         private void Expect(char unit) => at += Next == unit ? 1 : throw Unexpected();
 
         private Damage Unexpected() => at < text.Length ? new Damage($"character {at + 1} is not valid JSON") : new Damage("it ends too soon", true);

@@ -47,8 +47,7 @@ namespace Sandtable.Internal
         {
             foreach (var variable in variables.Items)
             {
-                var type = code.ReadType(variable.Only("name", "type", "value")["type"]);
-                layout.Add(variable["name"].Text, isGlobal, type, code.Convert(code.ReadValue(variable["value"]), type));
+                code.ReadVariable(variable, layout, isGlobal);
             }
             return layout;
         }
@@ -57,6 +56,13 @@ namespace Sandtable.Internal
         {
             json.Among(category.Parents, "descriptor");
             return json.Index;
+        }
+
+        private static Layout ReadVariable(this Code code, Json variable, Layout layout, bool isGlobal)
+        {
+            var type = code.ReadType(variable.Only("name", "type", "value")["type"]);
+            layout.Add(variable["name"].Text, isGlobal, type, code.Convert(code.ReadValue(variable["value"]), type));
+            return layout;
         }
 
         // All from the key `rules` on, but for white space between tokens, which editors and version control change.
@@ -90,7 +96,7 @@ namespace Sandtable.Internal
             code.Shared = json.ListOrEmpty("shared").Each(it => new SharedVariable(
                 it.Only("group", "variable", "formerly")["group"].Text,
                 it["formerly"].Each(name => name.Text),
-                code.ReadVariables(new Json(JsonKind.Array, items: new[] { it["variable"] }), new Layout(), false)));
+                code.ReadVariable(it["variable"], new Layout(), false)));
             code.ReadVariables(json["globals"], code.Globals, true);
             foreach (var category in json["categories"].Items)
             {
@@ -103,6 +109,7 @@ namespace Sandtable.Internal
             });
             code.Populations = Population.Linked(json["populations"].Each(it => ReadPopulation(code, it)));
             code.Behaviors = json["behaviors"].Each(it => ReadBehavior(code, it));
+            var behaviors = json["behaviors"].Items;
             for (var nth = 0; nth < code.Behaviors.Length; nth++)
             {
                 var behavior = code.Behaviors[nth];
@@ -110,7 +117,7 @@ namespace Sandtable.Internal
                 code.BehaviorsByName.Add(behavior.Name, behavior);
                 try
                 {
-                    behavior.Variants = json["behaviors"].Items[nth]["variants"].Each(it => VariantReader.Read(code, behavior, it));
+                    behavior.Variants = behaviors[nth]["variants"].Each(it => VariantReader.Read(code, behavior, it));
                 }
                 catch (Damage damage)
                 {
@@ -179,7 +186,7 @@ namespace Sandtable.Internal
             json.Only("attribute", "mean", "deviation", "range", "loadings")["attribute"].Text,
             json["mean"].Float,
             json["deviation"].Float,
-            json.Optional("range")?.Tuple(2) is Json[] ends ? (ends[0].Float, ends[1].Float) : (0, 1),
+            json.Optional("range")?.Tuple(2) is { } ends ? (ends[0].Float, ends[1].Float) : (0, 1),
             json.ListOrEmpty("loadings").Pairs((name, share) => (name.Text, share.Float)));
 
         private static Behavior ReadBehavior(Code code, Json json) => new(

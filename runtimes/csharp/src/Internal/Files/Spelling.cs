@@ -2,8 +2,6 @@
 
 namespace Sandtable.Internal
 {
-    using System;
-
     // How files name the members of an enum, in the enum's order. Enum.Parse would need reflection.
     internal sealed class Spelling
     {
@@ -43,6 +41,16 @@ namespace Sandtable.Internal
 
         public string this[int member] => names[member];
 
-        public int Read(string name) => Array.IndexOf(names, name) is >= 0 and var member ? member : throw new Damage($"there is no {what} `{name}`");
+        public int Read(string name)
+        {
+            for (var member = 0; member < names.Length; member++)
+            {
+                if (names[member] == name)
+                {
+                    return member;
+                }
+            }
+            throw new Damage($"there is no {what} `{name}`");
+        }
     }
 }

@@ -10,61 +10,113 @@ namespace Sandtable.Internal
     // The shortest digits that read back as the same number. The "R" format of Mono, and so of Unity, gives longer ones.
     internal static class NumberPrinter
     {
-        // No two decimals of up to 15 digits read as the same float.
-        private const double LeastOfSixteenDigits = 1e15;
+        // The room that Write, WriteSigned and WriteWhole need.
+        public const int MostBytes = 32;
+        private const int MostBytesWithoutExponent = 350;
 
         public static string Whole(ulong number) => number.ToString(CultureInfo.InvariantCulture);
-
-        public static string Signed(long number) => number.ToString(CultureInfo.InvariantCulture);
 
         // As JavaScript prints it.
         public static string Print(double number)
         {
-            var size = Math.Abs(number);
-            if (size == 0 || !Floats.IsFinite(size))
-            {
-                return size == 0 ? "0" : double.IsNaN(size) ? "NaN" : number > 0 ? "Infinity" : "-Infinity";
-            }
-            if (size >= 1e-6 && size < 1e21)
-            {
-                return WithoutExponent(number);
-            }
-            var (digits, point) = Shortest(size);
-            var mantissa = digits.Length > 1 ? digits.Insert(1, ".") : digits;
-            return (number < 0 ? "-" : "") + mantissa + (point > 0 ? "e+" : "e") + Signed(point - 1);
+            var bytes = new byte[MostBytes];
+            return Encoding.ASCII.GetString(bytes, 0, Write(number, bytes, 0));
         }
 
+        // As Rust prints it.
         public static string WithoutExponent(double number)
         {
-            var (sign, size) = (Floats.HasSign(number) ? "-" : "", Math.Abs(number));
+            var (sign, size, bytes) = (Floats.HasSign(number) ? "-" : "", Math.Abs(number), new byte[MostBytesWithoutExponent]);
             if (size == 0 || !Floats.IsFinite(size))
             {
                 return double.IsNaN(size) ? "NaN" : sign + (size == 0 ? "0" : "inf");
             }
-            var (digits, point) = Shortest(size);
-            return sign + (point <= 0 ? "0." + new string('0', -point) + digits
-                : point < digits.Length ? digits.Insert(point, ".")
-                : digits.PadRight(point, '0'));
+            var (digits, power) = Shortest(size);
+            return sign + Encoding.ASCII.GetString(bytes, 0, WriteDecimal(digits, power, bytes, 0));
         }
 
-        // The number is 0.digits times ten to the power of point.
-        private static (string Digits, int Point) Shortest(double size)
+        // What Print gives. This and the next two say where it ends.
+        public static int Write(double number, byte[] to, int at)
         {
-            var scale = 1.0;
-            for (var places = 0; places <= 8 && size * scale < LeastOfSixteenDigits; places++, scale *= 10)
+            var size = Math.Abs(number);
+            if (!Floats.IsFinite(size))
             {
-                var whole = Math.Floor(size * scale + 0.5);
-                if (whole / scale == size)
-                {
-                    var digits = Signed((long)whole);
-                    return (digits.TrimEnd('0'), digits.Length - places);
-                }
+                var word = double.IsNaN(size) ? "NaN" : number > 0 ? "Infinity" : "-Infinity";
+                return at + Encoding.ASCII.GetBytes(word, 0, word.Length, to, at);
             }
-            return ShortestByFractions(size);
+            if (size <= int.MaxValue && (int)number == number)
+            {
+                return WriteSigned((int)number, to, at);
+            }
+            to[at] = (byte)'-';
+            at += number < 0 ? 1 : 0;
+            var (digits, power) = Shortest(size);
+            if (size >= 1e-6 && size < 1e21)
+            {
+                return WriteDecimal(digits, power, to, at);
+            }
+            var places = CountOf(digits) - 1;
+            at = WriteDecimal(digits, -places, to, at);
+            (to[at], to[at + 1]) = ((byte)'e', (byte)'+');
+            return WriteSigned(power + places, to, at + (power + places >= 0 ? 2 : 1));
+        }
+
+        public static int WriteSigned(int number, byte[] to, int at)
+        {
+            to[at] = (byte)'-';
+            return WriteWhole((ulong)Math.Abs((long)number), to, number < 0 ? at + 1 : at);
+        }
+
+        public static int WriteWhole(ulong number, byte[] to, int at) => WriteDecimal(number, 0, to, at);
+
+        // The digits times ten to a power.
+        private static int WriteDecimal(ulong digits, int power, byte[] to, int start)
+        {
+            var count = CountOf(digits);
+            var end = start + (power >= 0 ? count + power : Math.Max(count, 1 - power) + 1);
+            for (var at = end - 1; at >= start; at--)
+            {
+                if (at >= end - power || (power < 0 && at == end - 1 + power))
+                {
+                    to[at] = (byte)(power < 0 ? '.' : '0');
+                    continue;
+                }
+                var rest = digits / 10;
+                (to[at], digits) = ((byte)('0' + (digits - rest * 10)), rest);
+            }
+            return end;
+        }
+
+        private static int CountOf(ulong digits)
+        {
+            var count = 1;
+            for (var limit = 10UL; digits >= limit && ++count < 20;)
+            {
+                limit *= 10;
+            }
+            return count;
+        }
+
+        // The number is the digits times ten to the power.
+        private static (ulong Digits, int Power) Shortest(double size)
+        {
+            // So many places give 18 or 19 digits, of which at least one can go.
+            var places = 17 - (int)Math.Floor(((BitConverter.DoubleToInt64Bits(size) >> 52) - 1023) * 0.30103);
+            if (places is < 0 or > Decimals.MostPlaces)
+            {
+                return ShortestByFractions(size);
+            }
+            var (least, digits, greatest) = Decimals.Around(size, places);
+            var isNearerTheNext = false;
+            for (; (least + 9) / 10 <= greatest / 10; places--)
+            {
+                (least, greatest, isNearerTheNext, digits) = ((least + 9) / 10, greatest / 10, digits % 10 >= 5, digits / 10);
+            }
+            return (digits < least || (isNearerTheNext && digits < greatest) ? digits + 1 : digits, -places);
         }
 
         // Steele and White's method: digits are given out until they lie nearer to this float than to a neighbour.
-        private static (string Digits, int Point) ShortestByFractions(double size)
+        private static (ulong Digits, int Power) ShortestByFractions(double size)
         {
             var bits = BitConverter.DoubleToInt64Bits(size);
             var (fraction, biased) = (bits & ((1L << 52) - 1), (int)(bits >> 52));
@@ -84,17 +136,16 @@ namespace Sandtable.Internal
             {
                 unit *= 10;
             }
-            var digits = new StringBuilder();
-            while (true)
+            for (var digits = 0UL; ;)
             {
                 var digit = (int)BigInteger.DivRem(rest * 10, unit, out rest);
                 (above, below) = (above * 10, below * 10);
                 var (mayRoundDown, mayRoundUp) = (IsWithin(rest, below), IsWithin(unit - rest, above));
                 var roundsUp = mayRoundUp && (!mayRoundDown || rest * 2 >= unit);
-                digits.Append((char)('0' + digit + (roundsUp ? 1 : 0)));
+                (digits, point) = (digits * 10 + (ulong)(digit + (roundsUp ? 1 : 0)), point - 1);
                 if (mayRoundDown || mayRoundUp)
                 {
-                    return (digits.ToString(), point);
+                    return (digits, point);
                 }
             }
         }

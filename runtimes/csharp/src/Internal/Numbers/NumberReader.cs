@@ -9,6 +9,7 @@ namespace Sandtable.Internal
     internal static class NumberReader
     {
         private const int MostExactDigits = 15;
+        private const int MostDigitsInALong = 18;
         private const int MostExactPower = 22;
         // No decimal halfway between two floats has more.
         private const int MostDigits = 800;
@@ -58,7 +59,7 @@ namespace Sandtable.Internal
             return (long)(number >> 32) * Floats.TwoTo32 + (long)(number & uint.MaxValue);
         }
 
-        private static double Read(string text, int start, int end)
+        public static double Read(string text, int start, int end)
         {
             var isNegative = TakeSign(text, ref start, end);
             var isInfinite = Unicode.Spells(text, start, end, "infinity") || Unicode.Spells(text, start, end, "inf");
@@ -76,7 +77,7 @@ namespace Sandtable.Internal
             {
                 power -= hasPoint ? 1 : 0;
                 hasPoint |= text[at] == '.';
-                if (text[at] != '.' && (significant > 0 || text[at] != '0') && ++significant <= MostExactDigits)
+                if (text[at] != '.' && (significant > 0 || text[at] != '0') && ++significant <= MostDigitsInALong)
                 {
                     leading = leading * 10 + (text[at] - '0');
                 }
@@ -94,7 +95,21 @@ namespace Sandtable.Internal
             {
                 return power < 0 ? leading / Floats.TenTo((int)-power) : leading * Floats.TenTo((int)power);
             }
+            if (significant <= MostDigitsInALong && power is <= 0 and >= -Decimals.MostPlaces)
+            {
+                return Corrected(leading / Floats.TenTo((int)-power), (ulong)leading, (int)-power);
+            }
             return Nearest(text.Substring(start, at - start).Replace(".", "").TrimStart('0'), (int)(power + significant));
+        }
+
+        // Steps from a guess that is a few floats off to the one that the digits read as.
+        private static double Corrected(double guess, ulong digits, int places)
+        {
+            while (Decimals.Around(guess, places) is var (least, _, greatest) && (digits < least || digits > greatest))
+            {
+                guess = BitConverter.Int64BitsToDouble(BitConverter.DoubleToInt64Bits(guess) + (digits < least ? -1 : 1));
+            }
+            return guess;
         }
 
         private static long? ReadExponent(string text, int at, int end)

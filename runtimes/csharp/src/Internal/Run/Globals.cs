@@ -2,7 +2,7 @@
 
 namespace Sandtable.Internal
 {
-    using System.Collections.Generic;
+    using System;
     using System.Linq;
 
     // One agent's globals, which is all that a descriptor's rule may look at.
@@ -27,13 +27,13 @@ namespace Sandtable.Internal
         }
 
         // Works out each first value that is built on other globals, unless it has been given.
-        public void Complete(List<Slot> given)
+        public void Complete(Predicate<Slot> isGiven)
         {
             foreach (var (slot, formula) in Code.FirstValues)
             {
                 try
                 {
-                    if (!given.Contains(slot))
+                    if (!isGiven(slot))
                     {
                         Write(slot, formula.ValueOf(Lend()));
                     }

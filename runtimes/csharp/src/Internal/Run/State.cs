@@ -29,14 +29,28 @@ namespace Sandtable.Internal
         public uint PartOfATick;
         // How many agents faults have stopped. It is no part of a snapshot.
         public ulong Stops;
+        // The buffer in which its last snapshot was written, for as long as the collector leaves it, and how much of it that took.
+        public readonly WeakReference<byte[]?> SnapshotBuffer = new(null);
+        public int SnapshotBytes;
         public bool IsOrderStale = true;
         private bool hasDestroyed;
 
         public State(Code code, ulong seed) => (Code, Seed, Calendar, BareScope) = (code, seed, new Calendar(code.Rules.LongestUpdatePeriod), new Scope(code));
 
-        // Every frame of every agent, with the position of its stack.
-        public IEnumerable<(AgentId Agent, int Lane, Frame Frame)> Frames =>
-            Agents.SelectMany(agent => agent.Stacks.SelectMany((stack, lane) => stack.Frames.Select(frame => (agent.Id, lane, frame))));
+        // Visits every frame of every agent, with the position of its stack.
+        public void ForEachFrame(Action<AgentId, int, Frame> visit)
+        {
+            foreach (var agent in Agents)
+            {
+                for (var lane = 0; lane < agent.Stacks.Count; lane++)
+                {
+                    for (var depth = 0; depth < agent.Stacks[lane].Count; depth++)
+                    {
+                        visit(agent.Id, lane, agent.Stacks[lane][depth]);
+                    }
+                }
+            }
+        }
 
         // Refuses a new name once there are too many, so that a loop cannot fill the memory.
         public static void CheckRoom<T>(Dictionary<string, T> named, string name, string what)
@@ -99,7 +113,7 @@ namespace Sandtable.Internal
             {
                 given.Add(globals.Set(name, value));
             }
-            globals.Complete(given);
+            globals.Complete(given.Contains);
             var launch = new Launch(Code, globals, spawn.Behavior, spawn.Arguments.ToArray());
             var agent = new Agent(new AgentId(++LastAgent), spawn.WellFormedName, globals) { Priority = spawn.Priority };
             agent.AddStack().Push(launch.Node, Origin.Placed, 0, null, Tick).Pass(launch.Arguments);

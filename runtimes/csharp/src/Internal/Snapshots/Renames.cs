@@ -18,7 +18,7 @@ namespace Sandtable.Internal
 
         public string Behavior(string name) => Current(new Namespace(NameKind.Behavior), name, Code.BehaviorsByName.ContainsKey(name));
 
-        public string Action(string name) => Current(new Namespace(NameKind.Action), name, Array.Exists(Code.Functions, it => it.Name == name));
+        public string Action(string name) => Current(new Namespace(NameKind.Action), name, Code.HasFunction(name));
 
         public string Event(string name) => Current(new Namespace(NameKind.Event), name, Code.EventNamed(name) is not null);
 
@@ -30,33 +30,54 @@ namespace Sandtable.Internal
         }
 
         public string TypeName(string name) =>
-            Current(new Namespace(NameKind.Type), name, Array.Exists(Code.Enums, it => it.Name == name) || Code.Handles.Contains(name));
+            Current(new Namespace(NameKind.Type), name, Code.PositionOfEnum(name) >= 0 || Array.IndexOf(Code.Handles, name) >= 0);
 
         // An enum or a category, and one of its values.
         public (string Of, string Name) Choice(string savedOwner, string name)
         {
             var owner = TypeName(savedOwner);
-            var exists = Array.Find(Code.Enums, it => it.Name == owner)?.Values.Contains(name) ?? false;
+            var exists = Code.PositionOfEnum(owner) is >= 0 and var nth && Array.IndexOf(Code.Enums[nth].Values, name) >= 0;
             return (owner, Current(new Namespace(NameKind.Value, savedOwner, owner), name, exists));
         }
 
         // The variant of a behavior that is for these descriptors.
         public Variant? VariantOf(Behavior behavior, (string Category, string Descriptor)[] savedWhen)
         {
-            var when = Array.ConvertAll(savedWhen, it => Choice(it.Category, it.Descriptor));
-            return Array.Find(behavior.Variants, it => it.NamedWhen.SequenceEqual(when));
+            foreach (var variant in behavior.Variants)
+            {
+                var fits = variant.NamedWhen.Length == savedWhen.Length;
+                for (var nth = 0; fits && nth < savedWhen.Length; nth++)
+                {
+                    fits = variant.NamedWhen[nth] == Choice(savedWhen[nth].Category, savedWhen[nth].Descriptor);
+                }
+                if (fits)
+                {
+                    return variant;
+                }
+            }
+            return null;
         }
 
         // The declaration that had this name when the snapshot was taken comes first, since the name may have been used again.
-        public string Current(Namespace among, string name, bool exists)
+        public string Current(in Namespace among, string name, bool exists)
         {
-            var candidates = Array.FindAll(Code.Renamed, it =>
-                it.Kind == among.Kind && it.Owner == among.Owner && (it.Variant is null || it.Variant == among.Variant) && it.Formerly.Contains(name));
-            return (Array.Find(candidates, it => NameInSnapshot(among, it) == name) ?? (exists ? null : candidates.FirstOrDefault()))?.Name ?? name;
+            string? first = null;
+            foreach (var it in Code.Renamed)
+            {
+                if (it.Kind == among.Kind && it.Owner == among.Owner && (it.Variant is null || it.Variant == among.Variant) && Array.IndexOf(it.Formerly, name) >= 0)
+                {
+                    if (NameInSnapshot(among, it) == name)
+                    {
+                        return it.Name;
+                    }
+                    first ??= it.Name;
+                }
+            }
+            return (exists ? null : first) ?? name;
         }
 
         // A declaration's name at the end of the longest part of its history that the snapshot knows.
-        private string NameInSnapshot(Namespace among, Renamed renamed)
+        private string NameInSnapshot(in Namespace among, Renamed renamed)
         {
             var known = 0;
             foreach (var other in earlier)
@@ -71,7 +92,7 @@ namespace Sandtable.Internal
     }
 
     // The declarations among which a name is unique.
-    internal sealed class Namespace
+    internal readonly struct Namespace
     {
         public readonly NameKind Kind;
         // Their behavior, event or enum as the snapshot calls it, and as the library does.

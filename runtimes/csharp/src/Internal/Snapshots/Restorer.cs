@@ -2,6 +2,7 @@
 
 namespace Sandtable.Internal
 {
+    using System;
     using System.Collections.Generic;
     using System.Linq;
 
@@ -18,6 +19,11 @@ namespace Sandtable.Internal
         private readonly Renames renames;
         private readonly SavedTimers timers;
         private readonly SavedOutcomes outcomes;
+        private readonly StackRestorer stacks;
+        private readonly Carried globals;
+        private readonly Predicate<Slot> isCarried;
+        // Those of the stack that is being restored come first.
+        private readonly List<SavedFrame> saved = new();
         private readonly ulong savedTick;
 
         public Restorer(Code code, string snapshot)
@@ -33,10 +39,12 @@ namespace Sandtable.Internal
                     Tick = TickAtOwnRate(savedRate),
                     LastAgent = json["last_agent"].UInt,
                     LastAction = json["last_action"].ULong,
-                    PartOfATick = System.Math.Min(json.Optional("part_of_a_tick")?.UInt ?? 0, 1_000_000_000),
+                    PartOfATick = Math.Min(json.Optional("part_of_a_tick")?.UInt ?? 0, 1_000_000_000),
                 };
                 Damage.Unless(savedTick < long.MaxValue && State.LastAction < long.MaxValue, "a count is out of range");
                 (timers, outcomes) = (new SavedTimers(json, savedRate, (ulong)code.Rules.TicksPerSecond), new SavedOutcomes(json));
+                (stacks, globals) = (new StackRestorer(renames, State.Tick), new Carried(renames));
+                isCarried = globals.Has;
                 foreach (var (name, members) in json["groups"].Fields)
                 {
                     State.Groups[renames.Group(name)] = new SortedSet<uint>(members.Each(it => it.UInt)).ToList();
@@ -45,17 +53,18 @@ namespace Sandtable.Internal
                 {
                     ReadBoard(name, board);
                 }
-                foreach (var agent in json["agents"].Items)
+                foreach (var agent in json["agents"].Walk)
                 {
                     State.Agents.Add(ReadAgent(agent));
                 }
-                foreach (var seen in json.ListOrEmpty("seen").Items)
+                foreach (var seen in json.ListOrEmpty("seen").Walk)
                 {
                     RestoreSeen(seen.Tuple(3));
                 }
-                foreach (var events in json.ListOrEmpty("events").Items)
+                var savedEvents = new SavedEvents(State, renames, timers, Losses);
+                foreach (var events in json.ListOrEmpty("events").Walk)
                 {
-                    SavedEvents.Restore(events, State, renames, timers.AtRate, Losses);
+                    savedEvents.Restore(events);
                 }
                 timers.RestoreCooldowns(State, renames);
                 State.Storage.Restore(State);
@@ -107,12 +116,15 @@ namespace Sandtable.Internal
         // A global with no saved value starts at its first value, which follows the saved ones.
         private void RestoreGlobals(Agent agent, Json json)
         {
-            var carried = Carried.From(json, code.Globals, new Namespace(NameKind.Global), renames);
-            carried.WriteTo(agent.Globals);
-            carried.Lost.ForEach(it => Losses.Add(new Loss(agent.Id, $"the global {it}")));
+            globals.Read(json, code.Globals, new Namespace(NameKind.Global));
+            globals.WriteTo(agent.Globals);
+            foreach (var clause in globals.Lost)
+            {
+                Losses.Add(new Loss(agent.Id, $"the global {clause}"));
+            }
             try
             {
-                agent.Globals.Complete(new List<Slot>(carried.Values.Keys));
+                agent.Globals.Complete(isCarried);
             }
             catch (Fault fault)
             {
@@ -120,7 +132,7 @@ namespace Sandtable.Internal
             }
         }
 
-        private void RestoreSeen(Json[] seen)
+        private void RestoreSeen(Json seen)
         {
             if (State.Find(seen[0].Agent) is { } agent && seen[1].Index < agent.Stacks.Count)
             {
@@ -140,17 +152,17 @@ namespace Sandtable.Internal
                 Fault = json.Optional("fault") is { } fault ? SavedFrame.ReadFault(fault) : null,
                 Schedule = json.Optional("schedule") is { } schedule ? ReadSchedule(schedule) : null,
             };
-            var previous = State.Agents.LastOrDefault()?.Id.Number ?? 0;
+            var previous = State.Agents.Count > 0 ? State.Agents[State.Agents.Count - 1].Id.Number : 0;
             Damage.Unless(agent.Id.Number > previous && agent.Id.Number <= State.LastAgent, "its agents are out of order");
             RestoreGlobals(agent, json["globals"]);
-            foreach (var message in json["messages"].Items)
+            foreach (var message in json["messages"].Walk)
             {
                 agent.Messages.Enqueue(ReadMessage(agent, message));
             }
-            Damage.Unless(json["stacks"].Items.Length > 0, "an agent has no stack");
-            foreach (var stack in json["stacks"].Items)
+            Damage.Unless(json["stacks"].Length > 0, "an agent has no stack");
+            foreach (var stack in json["stacks"].Walk)
             {
-                var survivors = RestoreStack(agent, stack.Each(it => new SavedFrame(code, it)));
+                var survivors = RestoreStack(agent, ReadFrames(stack));
                 timers.RestoreStack(agent, survivors, State.Tick);
                 outcomes.RestoreStack(agent, survivors);
             }
@@ -185,24 +197,44 @@ namespace Sandtable.Internal
             return schedule;
         }
 
-        // Says how many frames go on exactly where they were.
-        private int RestoreStack(Agent agent, SavedFrame[] saved)
+        // Says how many there are.
+        private int ReadFrames(Json stack)
         {
-            var isSound = saved.Length <= ushort.MaxValue && !saved.Where((it, depth) => !it.IsSound(depth, State.LastAction)).Any();
-            Damage.Unless(isSound, "a stack does not hold together");
-            var restorer = new StackRestorer(renames, agent.AddStack(), State.Tick);
-            var lost = restorer.PushSurvivors(saved);
-            if (lost == saved.Length)
+            var (count, isSound) = (0, true);
+            foreach (var frame in stack.Walk)
+            {
+                if (count == saved.Count)
+                {
+                    saved.Add(new SavedFrame());
+                }
+                saved[count].Read(code, frame);
+                isSound &= saved[count].IsSound(count++, State.LastAction);
+            }
+            Damage.Unless(isSound && count <= ushort.MaxValue, "a stack does not hold together");
+            return count;
+        }
+
+        // Says how many frames go on exactly where they were.
+        private int RestoreStack(Agent agent, int count)
+        {
+            var lost = stacks.PushSurvivors(agent.AddStack(), saved, count);
+            if (lost == count)
             {
                 return lost;
             }
-            news.AddRange(saved.Skip(lost).Reverse().Where(it => it.HasHostsAction).Select(it => (EntryKind.Cancel, agent.Id, it.Action!.Value.Id)));
-            if (restorer.StartAgain(saved[lost], agent.Globals) is { } resumed)
+            for (var depth = count - 1; depth >= lost; depth--)
+            {
+                if (saved[depth].HasHostsAction)
+                {
+                    news.Add((EntryKind.Cancel, agent.Id, saved[depth].Action!.Value.Id));
+                }
+            }
+            if (stacks.StartAgain(saved[lost], agent.Globals) is { } resumed)
             {
                 news.Add((EntryKind.Resume, agent.Id, resumed));
             }
             var behavior = renames.Behavior(saved[lost].Behavior);
-            Losses.Add(new Loss(agent.Id, $"`{behavior}` cannot go on where it was, as {restorer.CauseOfLosing(saved[lost])}", behavior));
+            Losses.Add(new Loss(agent.Id, $"`{behavior}` cannot go on where it was, as {stacks.CauseOfLosing(saved[lost])}", behavior));
             return lost;
         }
     }

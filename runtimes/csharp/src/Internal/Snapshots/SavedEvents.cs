@@ -4,83 +4,120 @@ namespace Sandtable.Internal
 {
     using System;
     using System.Collections.Generic;
-    using System.Linq;
 
     // The events that wait for agents, and those that their stacks last took, in a snapshot.
-    internal static class SavedEvents
+    internal sealed class SavedEvents
     {
-        // The hash of a state leaves out a list that is empty.
-        public static JsonWriter Write(JsonWriter json, State state, bool keepsAnEmptyList)
-        {
-            var agents = state.Agents.Where(agent => agent.Events.Count > 0 || agent.Stacks.Any(it => it.Taken.Count > 0)).ToArray();
-            return !keepsAnEmptyList && agents.Length == 0 ? json : json.Key("events").Array(agents, agent => json.Open('{')
-                .Key("agent").Whole(agent.Id.Number)
-                .Key("waiting").Array(agent.Events, it => WriteOccurrence(json.Open('['), state.Code, it.Occurrence)
-                    .Array(Enumerable.Range(0, agent.Stacks.Count).Where(it.IsTakenBy), lane => json.Int(lane))
-                    .Bool(it.WasTaken)
-                    .Close())
-                .Key("taken").Array(
-                    agent.Stacks.SelectMany((stack, lane) => stack.Taken.Select(occurrence => (lane, occurrence))),
-                    it => WriteOccurrence(json.Open('[').Int(it.lane), state.Code, it.occurrence).Close())
-                .Close());
-        }
+        private readonly State state;
+        private readonly Renames renames;
+        private readonly SavedTimers timers;
+        private readonly Carried carried;
+        private readonly List<Loss> losses;
 
-        // `atRate` gives the tick of the restored run for one of the snapshot's.
-        public static void Restore(Json json, State state, Renames renames, Func<Json, ulong> atRate, List<Loss> losses)
+        public SavedEvents(State state, Renames renames, SavedTimers timers, List<Loss> losses) =>
+            (this.state, this.renames, this.timers, carried, this.losses) = (state, renames, timers, new Carried(renames), losses);
+
+        // The hash of a state leaves out a list that is empty.
+        public static JsonWriter Write(JsonWriter json, State state, bool keepsAnEmptyList) =>
+            json.List("events", keepsAnEmptyList, () => state.Agents.ForEach(agent => WriteEventsOf(json, state.Code, agent)));
+
+        // Restores those of one agent.
+        public void Restore(Json json)
         {
             if (state.Find(json["agent"].Agent) is not { } agent)
             {
                 return;
             }
-
-            Occurrence? Read(Json saved) => ReadOccurrence(saved, renames, atRate(saved["tick"]), message => losses.Add(new Loss(agent.Id, message)));
-
-            foreach (var parts in json["waiting"].Each(it => it.Tuple(3)))
+            foreach (var parts in json["waiting"].Walk)
             {
-                if (Read(parts[0]) is { } occurrence)
+                if (ReadOccurrence(parts.Tuple(3)[0], agent.Id) is { } occurrence)
                 {
                     var waiting = new Waiting(occurrence) { WasTaken = parts[2].Bool };
-                    Array.ForEach(parts[1].Each(it => it.Index), waiting.Take);
+                    foreach (var lane in parts[1].Walk)
+                    {
+                        waiting.Take(lane.Index);
+                    }
                     agent.Events.Add(waiting);
                 }
             }
-            foreach (var (lane, occurrence) in json["taken"].Pairs((lane, saved) => (lane.Index, Read(saved))))
+            foreach (var parts in json["taken"].Walk)
             {
-                if (occurrence is not null && lane < agent.Stacks.Count)
+                var lane = parts.Tuple(2)[0].Index;
+                if (ReadOccurrence(parts[1], agent.Id) is { } occurrence && lane < agent.Stacks.Count)
                 {
                     agent.Stacks[lane].Take(occurrence);
                 }
             }
         }
 
+        private static void WriteEventsOf(JsonWriter json, Code code, Agent agent)
+        {
+            if (agent.Events.Count == 0 && agent.Stacks.TrueForAll(static it => it.Taken.Count == 0))
+            {
+                return;
+            }
+            json.Open('{').Key("agent").Whole(agent.Id.Number).Key("waiting").Open('[');
+            foreach (var waiting in agent.Events)
+            {
+                WriteOccurrence(json.Open('['), code, waiting.Occurrence).Open('[');
+                for (var lane = 0; lane < agent.Stacks.Count; lane++)
+                {
+                    if (waiting.IsTakenBy(lane))
+                    {
+                        json.Int(lane);
+                    }
+                }
+                json.Close().Bool(waiting.WasTaken).Close();
+            }
+            json.Close().Key("taken").Open('[');
+            for (var lane = 0; lane < agent.Stacks.Count; lane++)
+            {
+                foreach (var occurrence in agent.Stacks[lane].Taken)
+                {
+                    WriteOccurrence(json.Open('[').Int(lane), code, occurrence).Close();
+                }
+            }
+            json.Close().Close();
+        }
+
         private static JsonWriter WriteOccurrence(JsonWriter json, Code code, Occurrence occurrence)
         {
-            var arguments = new Dictionary<string, Value>();
-            for (var nth = 0; nth < occurrence.Arguments.Length; nth++)
-            {
-                arguments[occurrence.Event.Parameters.Slots[nth].Name] = occurrence.Arguments[nth];
-            }
-            return json.Open('{')
+            json.Open('{')
                 .Key("event").Text(occurrence.Event.Name)
                 .Key("sender").Whole(occurrence.Sender?.Number)
                 .Key("tick").Whole(occurrence.Tick)
-                .Key("arguments").Map(arguments, it => json.Saved(code, it))
-                .Close();
+                .Key("arguments").Open('{');
+            var parameters = occurrence.Event.Parameters;
+            foreach (var named in parameters.ByName)
+            {
+                // Of two parameters with one name, the last is kept.
+                var position = parameters.Slots.Count - 1;
+                while (parameters.Slots[position].Name != named.Name)
+                {
+                    position--;
+                }
+                json.Key(named.Name).Saved(code, occurrence.Arguments[position]);
+            }
+            return json.Close().Close();
         }
 
-        private static Occurrence? ReadOccurrence(Json saved, Renames renames, ulong tick, Action<string> lose)
+        private Occurrence? ReadOccurrence(Json saved, AgentId receiver)
         {
-            var name = renames.Event(saved["event"].Text);
-            if (renames.Code.EventNamed(name) is not { } declared)
+            var (tick, savedName) = (timers.AtRate(saved["tick"]), saved["event"].Text);
+            var name = renames.Event(savedName);
+            if (state.Code.EventNamed(name) is not { } declared)
             {
-                lose($"the event `{name}` is gone");
+                losses.Add(new Loss(receiver, $"the event `{name}` is gone"));
                 return null;
             }
-            var parameters = declared.Parameters;
-            var carried = Carried.From(saved["arguments"], parameters, new Namespace(NameKind.EventParameter, saved["event"].Text, name), renames);
-            carried.Lost.ForEach(clause => lose($"in the event `{name}`, {clause}"));
-            var arguments = parameters.Slots.Select(it => carried.Values.TryGetValue(it, out var value) ? value : parameters.FirstValue(it));
-            return new Occurrence(renames.Code, declared, arguments.ToArray(), saved.Optional("sender")?.Agent, tick);
+            carried.Read(saved["arguments"], declared.Parameters, new Namespace(NameKind.EventParameter, savedName, name));
+            foreach (var clause in carried.Lost)
+            {
+                losses.Add(new Loss(receiver, $"in the event `{name}`, {clause}"));
+            }
+            var occurrence = new Occurrence(state.Code, declared, Array.Empty<Value>(), saved.Optional("sender")?.Agent, tick);
+            carried.WriteTo(occurrence.Arguments);
+            return occurrence;
         }
     }
 }

@@ -2,26 +2,26 @@
 
 namespace Sandtable.Internal
 {
-    // A frame as a snapshot has it, before its names are looked up in the library.
+    // A frame as a snapshot has it, before its names are looked up in the library. It is read into again for each stack.
     internal sealed class SavedFrame
     {
         // The saved name of the built-in Wait, which tells it from a host's.
         public const string BuiltInWait = "Core.Wait";
 
-        public readonly string Behavior, Node;
-        public readonly (string Category, string Descriptor)[] When;
-        public readonly int NextStep;
-        public readonly uint Visit;
-        public readonly Phase Phase;
-        public readonly Origin Origin;
-        public readonly bool IsDone, HasFailed, HasEnteredAlways;
-        public readonly Json Variables;
-        public readonly (ActionId Id, string Name, bool IsSuspended)? Action;
-        public readonly (int Owner, string Node)? Interruption;
-        public readonly (string Node, int NextStep, bool IsDone, Fault Fault)? Caught;
-        public readonly Fault? Pending;
+        public string Behavior = "", Node = "";
+        public (string Category, string Descriptor)[] When = null!;
+        public int NextStep;
+        public uint Visit;
+        public Phase Phase;
+        public Origin Origin;
+        public bool IsDone, HasFailed, HasEnteredAlways;
+        public Json Variables;
+        public (ActionId Id, string Name, bool IsSuspended)? Action;
+        public (int Owner, string Node)? Interruption;
+        public (string Node, int NextStep, bool IsDone, Fault Fault)? Caught;
+        public Fault? Pending;
 
-        public SavedFrame(Code code, Json json)
+        public void Read(Code code, Json json)
         {
             Behavior = json["behavior"].Text;
             When = json["when"].Pairs((category, descriptor) => (category.Text, descriptor.Text));

@@ -2,38 +2,47 @@
 
 namespace Sandtable.Internal
 {
-    using System.Linq;
+    using System.Collections.Generic;
 
     // Frames' outcomes in a snapshot.
     internal sealed class SavedOutcomes
     {
-        private readonly ILookup<(uint Agent, ulong Stack), (ulong Frame, string? Outcome, string? Ending)> byStack;
+        private readonly Dictionary<FramePlace, (string? Outcome, string? Ending)> byFrame = new();
 
-        public SavedOutcomes(Json snapshot) => byStack = snapshot.ListOrEmpty("outcomes").Items.ToLookup(
-            it => (it["agent"].UInt, it["stack"].ULong),
-            it => (it["frame"].ULong, it.Optional("outcome")?.Text, it.Optional("ending")?.Text));
+        public SavedOutcomes(Json snapshot)
+        {
+            foreach (var saved in snapshot.ListOrEmpty("outcomes").Walk)
+            {
+                byFrame[new FramePlace(saved)] = (saved.Optional("outcome")?.Text, saved.Optional("ending")?.Text);
+            }
+        }
 
         // The hash of a state leaves out a list that is empty.
-        public static JsonWriter Write(JsonWriter json, State state, bool keepsAnEmptyList)
+        public static JsonWriter Write(JsonWriter json, State state, bool keepsAnEmptyList) => json.List("outcomes", keepsAnEmptyList, () => state.ForEachFrame((agent, lane, frame) =>
         {
-            var frames = state.Frames.Where(it => (it.Frame.LastOutcome ?? it.Frame.Ending) is not null).ToArray();
-            return !keepsAnEmptyList && frames.Length == 0 ? json : json.Key("outcomes").Array(frames, it => json.Open('{')
-                .Key("agent").Whole(it.Agent.Number)
-                .Key("stack").Int(it.Lane)
-                .Key("frame").Int(it.Frame.Depth)
-                .Key("outcome").Text(it.Frame.LastOutcome)
-                .Key("ending").Text(it.Frame.Ending)
-                .Close());
-        }
+            if ((frame.LastOutcome ?? frame.Ending) is not null)
+            {
+                json.Open('{')
+                    .Key("agent").Whole(agent.Number)
+                    .Key("stack").Int(lane)
+                    .Key("frame").Int(frame.Depth)
+                    .Key("outcome").Text(frame.LastOutcome)
+                    .Key("ending").Text(frame.Ending)
+                    .Close();
+            }
+        }));
 
         // For the agent's last stack, whose first frames have gone on where they were.
         public void RestoreStack(Agent agent, int survivors)
         {
             var lane = agent.Stacks.Count - 1;
-            foreach (var saved in byStack[(agent.Id.Number, (ulong)lane)].Where(it => it.Frame < (ulong)survivors))
+            for (var depth = 0; depth < survivors; depth++)
             {
-                var frame = agent.Stacks[lane][(int)saved.Frame];
-                (frame.LastOutcome, frame.Ending) = (saved.Outcome, saved.Ending);
+                if (byFrame.TryGetValue(new FramePlace(agent.Id, lane, depth), out var saved))
+                {
+                    var frame = agent.Stacks[lane][depth];
+                    (frame.LastOutcome, frame.Ending) = saved;
+                }
             }
         }
     }

@@ -2,7 +2,7 @@
 
 namespace Sandtable.Internal
 {
-    using System.Collections.Generic;
+    using System;
 
     // From a run to its snapshot, which names everything as the author does so that it outlives an edit.
     internal sealed class SnapshotWriter
@@ -10,13 +10,14 @@ namespace Sandtable.Internal
         public const uint Version = 2;
 
         private readonly Code code;
-        private readonly JsonWriter json = new();
+        private readonly JsonWriter json;
 
-        private SnapshotWriter(Code code) => this.code = code;
+        private SnapshotWriter(State state) =>
+            (code, json) = (state.Code, new JsonWriter(state.SnapshotBuffer.TryGetTarget(out var last) ? last : new byte[state.SnapshotBytes + state.SnapshotBytes / 8]));
 
         public static string Write(State state)
         {
-            var writer = new SnapshotWriter(state.Code);
+            var writer = new SnapshotWriter(state);
             var json = writer.WriteHashedFields(state, Version)
                 .Key("ticks_per_second").Int(state.Code.Rules.TicksPerSecond)
                 .Key("renamed").Array(state.Code.Renamed, it => it.Write(writer.json))
@@ -25,11 +26,28 @@ namespace Sandtable.Internal
             {
                 writer.WriteSeen(agent);
             }
-            return WriteLists(json.Close(), state, true).Key("part_of_a_tick").Whole(state.PartOfATick).Close().ToString();
+            return End(WriteLists(json.Close(), state, true).Key("part_of_a_tick").Whole(state.PartOfATick), state);
         }
 
         // What the hash of a run's state covers. It is the same in every version, so that stored hashes stay true.
-        public static string WriteHashed(State state) => WriteLists(new SnapshotWriter(state.Code).WriteHashedFields(state, 1), state, false).Close().ToString();
+        public static string WriteHashed(State state) => End(WriteLists(new SnapshotWriter(state).WriteHashedFields(state, 1), state, false), state);
+
+        public static JsonWriter WriteWhen(JsonWriter json, Variant variant)
+        {
+            json.Key("when").Open('[');
+            foreach (var (category, descriptor) in variant.NamedWhen)
+            {
+                json.Open('[').Text(category).Text(descriptor).Close();
+            }
+            return json.Close();
+        }
+
+        private static string End(JsonWriter json, State state)
+        {
+            state.SnapshotBuffer.SetTarget(json.Close().Written.Array);
+            state.SnapshotBytes = json.Written.Count;
+            return json.ToString();
+        }
 
         private static JsonWriter WriteLists(JsonWriter json, State state, bool keepsEmptyLists)
         {
@@ -46,7 +64,7 @@ namespace Sandtable.Internal
             .Key("last_action").Whole(state.LastAction)
             .Key("agents").Array(state.Agents, WriteAgent)
             .Key("groups").Map(state.Groups, members => json.Array(members, it => json.Whole(it)))
-            .Key("boards").Map(state.Boards, WriteValues);
+            .Key("boards").Map(state.Boards, entries => json.Map(entries, it => json.Saved(code, it)));
 
         private void WriteSeen(Agent agent)
         {
@@ -79,18 +97,29 @@ namespace Sandtable.Internal
                 .Key("kept").Whole(schedule.Kept)
                 .Key("gap").Whole(schedule.Gap)
                 .Close();
-            WriteVariables("globals", code.Globals, agent.Globals);
-            json.Key("messages").Array(agent.Messages, it => WriteMessage(it))
-                .Key("stacks").Array(agent.Stacks, it => json.Array(it.Frames, WriteFrame))
-                .Close();
+            WriteVariables("globals", code.Globals.ByName, agent.Globals);
+            json.Key("messages").Open('[');
+            foreach (var message in agent.Messages)
+            {
+                WriteMessage(message);
+            }
+            json.Close().Key("stacks").Open('[');
+            foreach (var stack in agent.Stacks)
+            {
+                json.Open('[');
+                for (var depth = 0; depth < stack.Count; depth++)
+                {
+                    WriteFrame(stack[depth]);
+                }
+                json.Close();
+            }
+            json.Close().Close();
         }
 
         private void WriteFrame(Frame frame)
         {
             var variant = frame.Node.Variant;
-            json.Open('{')
-                .Key("behavior").Text(variant.Behavior.Name)
-                .Key("when").Array(variant.NamedWhen, it => json.Open('[').Text(it.Category).Text(it.Descriptor).Close())
+            WriteWhen(json.Open('{').Key("behavior").Text(variant.Behavior.Name), variant)
                 .Key("node").Text(frame.Node.Id)
                 .Key("step").Int(frame.NextStep)
                 .Key("visit").Whole(frame.Visit)
@@ -99,7 +128,7 @@ namespace Sandtable.Internal
                 .Key("done").Bool(frame.IsDone)
                 .Key("failed").Bool(frame.HasFailed)
                 .Key("always_entered").Bool(frame.HasEnteredAlways);
-            WriteVariables("variables", frame.Origin == Origin.Aside ? new Layout() : variant.Layout, frame);
+            WriteVariables("variables", frame.Origin == Origin.Aside ? Array.Empty<Slot>() : variant.Layout.ByName, frame);
             json.Key("action");
             _ = frame.Action is not { } action ? json.Null() : json.Open('{')
                 .Key("id").Whole(frame.ActionId.Number)
@@ -136,18 +165,14 @@ namespace Sandtable.Internal
             return json.Key("is_fatal").Bool(fault.IsFatal).Close();
         }
 
-        private void WriteVariables(string key, Layout layout, Variables variables)
+        private void WriteVariables(string key, Slot[] slots, Variables variables)
         {
-            var named = new Dictionary<string, Value>();
-            // Of two variables with one name, expressions see the first, so that one is written last.
-            for (var nth = layout.Slots.Count - 1; nth >= 0; nth--)
+            json.Key(key).Open('{');
+            foreach (var slot in slots)
             {
-                named[layout.Slots[nth].Name] = variables.Read(layout.Slots[nth]);
+                json.Key(slot.Name).Saved(code, variables.Read(slot));
             }
-            json.Key(key);
-            WriteValues(named);
+            json.Close();
         }
-
-        private void WriteValues(Dictionary<string, Value> named) => json.Map(named, it => json.Saved(code, it));
     }
 }

@@ -3,25 +3,27 @@
 namespace Sandtable.Internal
 {
     using System;
-    using System.Linq;
+    using System.Collections.Generic;
 
     // Puts saved frames back on a stack, as far as the library still allows.
     internal sealed class StackRestorer
     {
         private readonly Code code;
         private readonly Renames renames;
-        private readonly FrameStack stack;
+        private readonly Carried carried;
         private readonly ulong now;
+        private FrameStack stack = null!;
         // Why nothing that the first lost frame has worked out can be trusted. It is null if only its chart has changed.
         private string? lostValue;
 
-        public StackRestorer(Renames renames, FrameStack stack, ulong now) => (code, this.renames, this.stack, this.now) = (renames.Code, renames, stack, now);
+        public StackRestorer(Renames renames, ulong now) => (code, this.renames, carried, this.now) = (renames.Code, renames, new Carried(renames), now);
 
-        // Says how many go on exactly where they were.
-        public int PushSurvivors(SavedFrame[] saved)
+        // Begins on a stack. Says how many of the first so many frames go on exactly where they were.
+        public int PushSurvivors(FrameStack onto, List<SavedFrame> saved, int count)
         {
+            (stack, lostValue) = (onto, null);
             var depth = 0;
-            while (depth < saved.Length && TryPush(saved[depth], depth + 1 < saved.Length && saved[depth + 1].Origin == Origin.Called))
+            while (depth < count && TryPush(saved[depth], depth + 1 < count && saved[depth + 1].Origin == Origin.Called))
             {
                 depth++;
             }
@@ -64,8 +66,17 @@ namespace Sandtable.Internal
         }
 
         // Of two parameters with one name, a snapshot holds one.
-        private static Slot? ParameterWithoutValue(SavedFrame saved, Layout parameters, Carried carried) =>
-            saved.Origin == Origin.Aside ? null : parameters.Slots.Find(it => !carried.Values.ContainsKey(parameters.Find(it.Name)!));
+        private Slot? ParameterWithoutValue(SavedFrame saved, Layout parameters)
+        {
+            foreach (var parameter in parameters.Slots)
+            {
+                if (saved.Origin != Origin.Aside && !carried.Has(parameters.Find(parameter.Name)!))
+                {
+                    return parameter;
+                }
+            }
+            return null;
+        }
 
         // Runs the frame's node again, or its behavior from the start if that node is gone or a value is lost.
         // It fails if the frame lacks an argument that the one below can give by calling it again.
@@ -76,17 +87,14 @@ namespace Sandtable.Internal
             {
                 return false;
             }
-            var carried = Carry(lost, node);
-            if (lost.Origin != Origin.Placed && ParameterWithoutValue(lost, behavior.Parameters, carried) is not null)
+            Carry(lost, node);
+            if (lost.Origin != Origin.Placed && ParameterWithoutValue(lost, behavior.Parameters) is not null)
             {
                 return false;
             }
             if (lostValue is not null)
             {
-                foreach (var local in node.Variant.Layout.Slots.Skip(behavior.Parameters.Slots.Count))
-                {
-                    carried.Values.Remove(local);
-                }
+                carried.DropFrom(behavior.Parameters.Slots.Count);
             }
             carried.WriteTo(stack.Push(node, lost.Origin, lost.Visit, interruption, now));
             return true;
@@ -98,10 +106,10 @@ namespace Sandtable.Internal
             {
                 return false;
             }
-            var carried = Carry(saved, node);
+            Carry(saved, node);
             var caughtAt = saved.Caught is { } at ? node.Variant.FindNode(at.Node) : null;
             lostValue = carried.Lost.Count > 0 ? $"its variable {carried.Lost[0]}"
-                : ParameterWithoutValue(saved, behavior.Parameters, carried) is { } parameter ? $"its parameter `{parameter.Name}` has no saved value"
+                : ParameterWithoutValue(saved, behavior.Parameters) is { } parameter ? $"its parameter `{parameter.Name}` has no saved value"
                 : saved.Caught is not null && caughtAt is null ? $"the node `{saved.Caught.Value.Node}` of its caught error is gone"
                 : null;
             var (nextStep, fits) = saved.Phase switch
@@ -130,11 +138,17 @@ namespace Sandtable.Internal
         }
 
         // An aside has no variables of its own.
-        private Carried Carry(SavedFrame saved, Node node)
+        private void Carry(SavedFrame saved, Node node)
         {
             var variant = node.Variant;
-            var among = new Namespace(NameKind.Variable, saved.Behavior, variant.Behavior.Name, variant.Position);
-            return saved.Origin == Origin.Aside ? new Carried() : Carried.From(saved.Variables, variant.Layout, among, renames);
+            if (saved.Origin == Origin.Aside)
+            {
+                carried.Clear(variant.Layout);
+            }
+            else
+            {
+                carried.Read(saved.Variables, variant.Layout, new Namespace(NameKind.Variable, saved.Behavior, variant.Behavior.Name, variant.Position));
+            }
         }
 
         private Behavior? BehaviorOf(SavedFrame saved) => code.BehaviorsByName.TryGetValue(renames.Behavior(saved.Behavior), out var behavior) ? behavior : null;
@@ -142,9 +156,16 @@ namespace Sandtable.Internal
         // Looks in the variant that has the same descriptors, or in any if those have been changed.
         private Node? FindNode(Behavior behavior, SavedFrame saved)
         {
-            return renames.VariantOf(behavior, saved.When) is { } variant
-                ? variant.FindNode(saved.Node)
-                : behavior.Variants.Select(it => it.FindNode(saved.Node)).FirstOrDefault(it => it is not null);
+            if (renames.VariantOf(behavior, saved.When) is { } same)
+            {
+                return same.FindNode(saved.Node);
+            }
+            Node? found = null;
+            foreach (var variant in behavior.Variants)
+            {
+                found ??= variant.FindNode(saved.Node);
+            }
+            return found;
         }
 
         // Whether what put the frame on the stack would still do so, and if that was an interrupt, which.

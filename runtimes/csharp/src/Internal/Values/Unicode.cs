@@ -18,7 +18,7 @@ namespace Sandtable.Internal
         {
             for (var index = 0; index < text.Length; index++)
             {
-                if (char.IsSurrogate(text[index]) && !char.IsSurrogatePair(text, index++))
+                if (text[index] >= '\ud800' && char.IsSurrogate(text[index]) && !char.IsSurrogatePair(text, index++))
                 {
                     return Encoding.UTF8.GetString(Encoding.UTF8.GetBytes(text));
                 }
