@@ -23,7 +23,7 @@ namespace Sandtable
         {
             var variable = Library.Code.SharedCalled(group, name);
             var key = state.Boards.TryGetValue(group, out var board) ? variable.Formerly.Append(variable.Slot.Name).LastOrDefault(board.ContainsKey) : null;
-            return Library.Code.Convert(key is null ? variable.First : board![key], variable.Slot.Type);
+            return Library.Code.Convert(key is null ? variable.Slot.First : board![key], variable.Slot.Type);
         }
 
         /// <summary>Writes a shared variable.</summary>

@@ -121,9 +121,8 @@ namespace Sandtable.Internal
         public readonly string Group;
         public readonly string[] Formerly;
         public readonly Slot Slot;
-        public readonly Value First;
 
-        public SharedVariable(string group, string[] formerly, Layout alone) => (Group, Formerly, Slot, First) = (group, formerly, alone.Slots[0], alone.FirstValue(alone.Slots[0]));
+        public SharedVariable(string group, string[] formerly, Layout alone) => (Group, Formerly, Slot) = (group, formerly, alone.Slots[0]);
     }
 
     // An action or predicate of the catalog.

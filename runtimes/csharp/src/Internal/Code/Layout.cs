@@ -14,15 +14,18 @@ namespace Sandtable.Internal
         public readonly int Index;
         // Among its layout's slots.
         public readonly int Position;
+        // The value that it starts with.
+        public readonly Value First;
 
-        public Slot(string name, bool isGlobal, DataType type, int index, int position) => (Name, IsGlobal, Type, Index, Position) = (name, isGlobal, type, index, position);
+        public Slot(string name, bool isGlobal, DataType type, int index, int position, in Value first) =>
+            (Name, IsGlobal, Type, Index, Position, First) = (name, isGlobal, type, index, position, first);
     }
 
     // The variables of a variant, or the globals, with the values that they start with.
     internal sealed class Layout
     {
         public readonly List<Slot> Slots = new();
-        // As Variables keeps them.
+        // Their first values, as Variables keeps them.
         public readonly List<double> Words = new();
         public readonly List<Value> Values = new();
         private Slot[]? byName;
@@ -32,7 +35,7 @@ namespace Sandtable.Internal
 
         public void Add(string name, bool isGlobal, DataType type, Value first)
         {
-            Slots.Add(new Slot(name, isGlobal, type, type.Width > 0 ? Words.Count : Values.Count, Slots.Count));
+            Slots.Add(new Slot(name, isGlobal, type, type.Width > 0 ? Words.Count : Values.Count, Slots.Count, first));
             if (type.Width > 0)
             {
                 Words.AddRange(type.IsNumber ? new[] { first.X } : new[] { first.X, first.Y, first.Z });
@@ -54,13 +57,6 @@ namespace Sandtable.Internal
             }
             return null;
         }
-
-        public Value FirstValue(Slot slot) => slot.Type.Width switch
-        {
-            0 => Values[slot.Index],
-            1 => Value.FromNumber(Words[slot.Index], slot.Type),
-            _ => Value.FromWords(Words[slot.Index], Words[slot.Index + 1], Words[slot.Index + 2], slot.Type),
-        };
 
         public Layout Copy()
         {

@@ -24,7 +24,7 @@ namespace Sandtable.Internal
             (Event, Sender, Tick, Arguments) = (declared, sender, tick, new Value[parameters.Count]);
             for (var nth = 0; nth < Arguments.Length; nth++)
             {
-                Arguments[nth] = nth < given.Length ? code.Convert(given[nth], parameters[nth].Type) : declared.Parameters.FirstValue(parameters[nth]);
+                Arguments[nth] = nth < given.Length ? code.Convert(given[nth], parameters[nth].Type) : parameters[nth].First;
             }
         }
 

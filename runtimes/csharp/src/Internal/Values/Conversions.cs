@@ -99,7 +99,8 @@ namespace Sandtable.Internal
 
         private static string PrintList(Code code, Value[] items) => $"[{string.Join(", ", items.Select(it => code.Print(it)))}]";
 
-        private static Value? TryText(string text) => Unicode.ByteCount(text) <= MostTextBytes ? (Value)text : default(Value?);
+        // A unit takes three bytes at most.
+        private static Value? TryText(string text) => text.Length <= MostTextBytes / 3 || Unicode.ByteCount(text) <= MostTextBytes ? (Value)text : default(Value?);
 
         private static Fault TooLong() => new($"a text may be at most {MostTextBytes} bytes long");
     }
