@@ -128,7 +128,7 @@ namespace Sandtable.Internal
             {
                 case "bind":
                     var variable = expressions.ReadVariable(json.Only("variable", "value")["variable"]);
-                    return new InstantStep(variable, prepare(expressions.Read(json["value"], variable.Type)));
+                    return new InstantStep(variable, Preparer.Typed(prepare(expressions.Read(json["value"], variable.Type)), variable.Type));
                 case "do":
                     return new InstantStep(null, prepare(expressions.Read(json, TypeKind.Any)));
                 case "start":

@@ -5,12 +5,10 @@ namespace Sandtable.Internal
     // The terms that have no operands.
     internal static class Leaves
     {
-        public static Term Constant(in Value value, DataType type) => type.Width switch
-        {
-            0 => new ValueConstant(value),
-            1 => new NumberConstant(value.Number, type),
-            _ => new WideConstant(value.KeptAs(type), type),
-        };
+        public static Term Constant(in Value value, DataType type) =>
+            type.IsNumber ? new NumberConstant(value.Number, type)
+            : type.Kind == TypeKind.Vector && value.Kind == ValueKind.Vector ? new VectorConstant(value.Parts)
+            : new ValueConstant(value);
 
         public static Term Variable(Slot slot) => slot.Type.Width switch
         {
@@ -61,13 +59,13 @@ namespace Sandtable.Internal
             protected override double Compute(Scope scope) => Number(scope);
         }
 
-        private sealed class WideConstant : Term
+        private sealed class VectorConstant : Term
         {
-            private readonly Value value;
+            private readonly Vector3d vector;
 
-            public WideConstant(in Value value, DataType type) : base(type) => this.value = value;
+            public VectorConstant(Vector3d vector) : base(TypeKind.Vector) => this.vector = vector;
 
-            protected override double Compute(Scope scope) => scope.Unpack(value);
+            protected override double Compute(Scope scope) => scope.Wide(vector);
         }
 
         private sealed class ValueConstant : ValueTerm

@@ -16,21 +16,36 @@ namespace Sandtable.Internal
 
         public Preparer(Code code, bool isInABehavior) => (this.code, this.isInABehavior) = (code, isInABehavior);
 
-        public Term Prepare(Expression it) => Typed(Operation(it), it.Type);
+        // If the type has words, the term must give those.
+        public static Term Typed(Term term, DataType type)
+        {
+            if (type.Width == 0)
+            {
+                return term;
+            }
+            if (!HaveTheSameWords(term.Type, type))
+            {
+                return new ValueTerms.Unpacked(term, type);
+            }
+            term.Type = type;
+            return term;
+        }
+
+        public Term Prepare(Expression it) => Numbered(Operation(it), it.Type);
 
         // A condition's binding, after which the machine looks whether a list was empty.
         public Term PrepareWatched(Expression it)
         {
             if (it.Op == Op.Convert)
             {
-                return Typed(Conversion(it.Operands[0], PrepareWatched(it.Operands[0]), it.Type), it.Type);
+                return Conversion(it.Operands[0], PrepareWatched(it.Operands[0]), it.Type);
             }
             var term = Operation(it);
             if (term is ListTerms.Through through)
             {
                 through.IsWatched = true;
             }
-            return Typed(term, it.Type);
+            return Numbered(term, it.Type);
         }
 
         public Arguments PrepareAll(Expression[] given)
@@ -48,7 +63,7 @@ namespace Sandtable.Internal
             return new Arguments(Array.ConvertAll(given, Prepare), code.Buffers.IndexOf(shape));
         }
 
-        private static Value ValueOfConstant(Expression it) => it.Constant.KeptAs(it.Type);
+        private static Value ValueOfConstant(Expression it) => it.Type.IsNumber ? it.Constant.KeptAs(it.Type) : it.Constant;
 
         private static Expression Operand(Expression call, int nth) => nth < call.Operands.Length ? call.Operands[nth] : Nothing;
 
@@ -62,20 +77,7 @@ namespace Sandtable.Internal
 
         private static bool HaveTheSameWords(DataType a, DataType b) => a.IsNumber ? b.IsNumber : a.Is(b);
 
-        // If the type has words, the term must give those.
-        private static Term Typed(Term term, DataType type)
-        {
-            if (type.Width == 0)
-            {
-                return term;
-            }
-            if (!HaveTheSameWords(term.Type, type))
-            {
-                return new ValueTerms.Unpacked(term, type);
-            }
-            term.Type = type;
-            return term;
-        }
+        private static Term Numbered(Term term, DataType type) => type.IsNumber ? Typed(term, type) : term;
 
         private Term Number(Expression it) => it == Nothing ? Leaves.Constant(0, TypeKind.Float) : Typed(Prepare(it), TypeKind.Float);
 
@@ -132,9 +134,9 @@ namespace Sandtable.Internal
 
         private Term Calculation(Operator op, Expression a, Expression b) => op switch
         {
-            Operator.Add or Operator.Subtract when IsVector(a) && IsVector(b) => new VectorTerms.PartByPart(op, Prepare(a), Prepare(b)),
-            Operator.Multiply or Operator.Divide when IsVector(a) && IsQuantity(b) => new VectorTerms.PartByPart(op, Prepare(a), new VectorTerms.Thrice(Prepare(b))),
-            Operator.Multiply when IsQuantity(a) && IsVector(b) => new VectorTerms.PartByPart(op, new VectorTerms.Thrice(Prepare(a)), Prepare(b)),
+            Operator.Add or Operator.Subtract when IsVector(a) && IsVector(b) => new VectorTerms.PartByPart(op, Vector(a), Vector(b)),
+            Operator.Multiply or Operator.Divide when IsVector(a) && IsQuantity(b) => new VectorTerms.PartByPart(op, Vector(a), new VectorTerms.Thrice(Prepare(b))),
+            Operator.Multiply when IsQuantity(a) && IsVector(b) => new VectorTerms.PartByPart(op, new VectorTerms.Thrice(Prepare(a)), Vector(b)),
             _ => new ValueTerms.Calculation(op, Prepare(a), Prepare(b)),
         };
 
@@ -146,7 +148,7 @@ namespace Sandtable.Internal
                 return new ValueTerms.Comparison(op, Prepare(a), Prepare(b));
             }
             // No agent and no handle both have a first word of zero.
-            var word = tested.Variable is { } slot && slot.Type.Is(tested.Type) ? new Leaves.FirstWord(slot, TypeKind.Float) : Prepare(tested);
+            var word = tested.Variable is { } slot && slot.Type.Is(tested.Type) ? new Leaves.FirstWord(slot, TypeKind.Float) : Typed(Prepare(tested), tested.Type);
             return NumberTerms.Comparing(op == Operator.NotEqual ? op : Operator.Equal, word, Number(Nothing));
         }
 
@@ -165,8 +167,8 @@ namespace Sandtable.Internal
             Pure.Distance => new VectorTerms.Distance(Vector(a), Vector(b)),
             Pure.Toward => new VectorTerms.Toward(Vector(a), Vector(b), Number(c)),
             Pure.Turned => new VectorTerms.Turned(Vector(a), Number(b)),
-            Pure.Length => IsVector(a) ? new VectorTerms.Length(Prepare(a)) : new ValueTerms.Length(Prepare(a)),
-            Pure.Item when IsVector(a) && b.Op == Op.Constant && ValueOfConstant(b).Number is >= 0 and < 3 and var nth => new VectorTerms.Part(Prepare(a), (int)nth),
+            Pure.Length => IsVector(a) ? new VectorTerms.Length(Vector(a)) : new ValueTerms.Length(Prepare(a)),
+            Pure.Item when IsVector(a) && b.Op == Op.Constant && ValueOfConstant(b).Number is >= 0 and < 3 and var nth => new VectorTerms.Part(Vector(a), (int)nth),
             Pure.Item => new ValueTerms.Item(Prepare(a), Number(b)),
             Pure.Append => new ValueTerms.Append(Prepare(a), Prepare(b)),
             Pure.Remove => new ValueTerms.Remove(Prepare(a), Prepare(b)),
