@@ -26,6 +26,9 @@ switch (args[0])
         Misbehave(_ => throw new IOException("broken"));
         Misbehave(runtime => runtime.Spawn(new Spawn("Careful")));
         break;
+    case "wrapped":
+        Console.WriteLine(TraceOf(host => host) == TraceOf(host => new Wrapper(host)));
+        break;
     case "numbers":
         CompareNumbers();
         break;
@@ -85,6 +88,15 @@ void MeasureAllocation(bool isRecording)
     var bytes = BytesOf(1_000);
     var running = runtime.Agents().Count(it => it.Status == AgentStatus.Running);
     Console.WriteLine($"{bytes} bytes; running: {running}; heard: {string.Join(" ", game.Heard.OrderBy(it => it))}");
+}
+
+string TraceOf(Func<Host, Host> wrap)
+{
+    var (runtime, host) = (new Runtime(library, 1), wrap(new GameHost(library, new Game())));
+    runtime.StartTrace();
+    runtime.Spawn(new Spawn("Main"));
+    runtime.Advance(60, host);
+    return runtime.StopTrace();
 }
 
 // .NET prints and reads floats exactly, which Unity's Mono does not, so here it can judge the runtime's own code.
@@ -171,6 +183,18 @@ internal sealed class Listener : Host
     public override Value Call(HostCall call) => throw new InvalidOperationException("Restoring calls nothing.");
     public override void Cancel(AgentId agent, ActionId action) => Console.Write($"cancel {agent} {action}, ");
     public override void Resume(AgentId agent, ActionId action) => Console.Write($"resume {agent} {action}, ");
+}
+
+// It knows nothing of typed calls.
+internal sealed class Wrapper : Host
+{
+    private readonly Host inner;
+
+    public Wrapper(Host inner) => this.inner = inner;
+
+    public override Value Call(HostCall call) => inner.Call(call);
+    public override void Start(ActionId action, HostCall call) => inner.Start(action, call);
+    public override Progress Poll(AgentId agent, ActionId action) => inner.Poll(agent, action);
 }
 
 internal sealed class Game : IGame

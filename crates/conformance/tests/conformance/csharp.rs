@@ -206,6 +206,12 @@ fn a_steady_tick_allocates_nothing() {
 
 #[test]
 #[ignore = "needs the .NET SDK"]
+fn a_host_that_passes_values_on_gives_the_same_run_as_typed_calls() {
+    assert_eq!(run(host(&CHECKS).arg("wrapped")), "True\n");
+}
+
+#[test]
+#[ignore = "needs the .NET SDK"]
 fn floats_print_shortest_and_read_nearest() {
     assert_eq!(run(host(&CHECKS).arg("numbers")), "wrong: []\n");
 }

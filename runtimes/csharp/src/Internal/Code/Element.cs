@@ -16,6 +16,8 @@ namespace Sandtable.Internal
         public Connector[] Exits = Array.Empty<Connector>();
         // Whether the search through it can ask After, For or Becomes.
         public bool IsTimed;
+        // That of a condition's test, or of the search from a node.
+        public Quiet Quiet;
 
         protected Element(Variant variant, string id, string label) => (Variant, Id, Label) = (variant, id, label);
 

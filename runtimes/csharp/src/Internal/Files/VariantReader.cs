@@ -61,6 +61,7 @@ namespace Sandtable.Internal
             foreach (var node in nodes)
             {
                 node.EarlyExits = node.Waits ? Array.FindAll(node.Exits, it => it.On is null && (it.Condition is not null || !it.IsPlain)) : node.Exits;
+                node.Quiet = Quiet.Of(node);
             }
             MarkTimedElements(nodes, conditions);
             variant.Initial = json.Optional("initial")?.Among(nodes, "node");
@@ -100,6 +101,7 @@ namespace Sandtable.Internal
             return new Condition(variant, id, label, bindings, test, preparer.Prepare(test))
             {
                 NeedsAnItem = needsAnItem || test.NeedsAnItem,
+                Quiet = Quiet.Of(test, code.Rules.TicksPerSecond),
                 Choice = (ChoiceBy?)(json.Optional("choice") is { } by ? Spelling.Choices.Read(by.Text) : default(int?)),
             };
         }

@@ -43,7 +43,7 @@ namespace Sandtable.Internal
             for (var depth = frames.Floor; depth < frames.Count; depth++)
             {
                 var scanned = frames[depth];
-                if (scanned.Phase != Phase.Ran || scanned.IsSuspended || scanned.Origin == Origin.Aside)
+                if (!scanned.IsScanned)
                 {
                     continue;
                 }

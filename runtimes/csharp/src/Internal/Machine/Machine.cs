@@ -124,6 +124,10 @@ namespace Sandtable.Internal
             FillBudgets();
             for (var nth = 0; nth < due.Stacks.Count; nth++)
             {
+                if (IsAsleep(due, due.Stacks[nth]))
+                {
+                    continue;
+                }
                 Load(due, nth);
                 try
                 {
@@ -135,6 +139,7 @@ namespace Sandtable.Internal
                     ServeRequests();
                 }
                 LeaveStack();
+                PlanSleep();
             }
             if (due.Stacks.Count > 1)
             {
@@ -153,7 +158,12 @@ namespace Sandtable.Internal
             trail.Clear();
         }
 
-        private void Load(Agent owner, int nth) => (agent, Asker, Globals, lane, stack) = (owner, owner.Id, owner.Globals, nth, owner.Stacks[nth]);
+        // Whatever changes a stack loads it first, and so wakes it.
+        private void Load(Agent owner, int nth)
+        {
+            (agent, Asker, Globals, lane, stack) = (owner, owner.Id, owner.Globals, nth, owner.Stacks[nth]);
+            stack.SleepsUntil = 0;
+        }
 
         // Is called whenever the machine turns away from a stack.
         private void LeaveStack()

@@ -59,6 +59,9 @@ namespace Sandtable.Internal
 
         public bool HasWork => Action is null && (Phase != Phase.Ran || Origin == Origin.Aside);
 
+        // Whether its connectors are tested.
+        public bool IsScanned => Phase == Phase.Ran && !IsSuspended && Origin != Origin.Aside;
+
         public Timers Timers => timers ??= new Timers();
 
         public bool IsWaiting => Action is { IsTheHosts: false };

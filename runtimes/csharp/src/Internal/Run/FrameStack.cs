@@ -15,6 +15,8 @@ namespace Sandtable.Internal
 
         // The last occurrence of each event that a path on it has taken.
         public readonly List<Occurrence> Taken = new();
+        // Before this tick, only a message or an event can make it do anything. It is no part of a snapshot.
+        public ulong SleepsUntil;
         public Seen Seen;
         // The message that it has seen, once that is Dropped.
         public Message Dropped;
