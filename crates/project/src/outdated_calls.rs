@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use sandtable_compiler::Compiled;
-use sandtable_model::{Behavior, Document, DocumentKind, Parameter, Place, Problem, Project};
+use sandtable_model::{
+    Behavior, Document, DocumentKind, Parameter, Place, Problem, Project, Severity,
+};
 
 use crate::fields::visit_fields;
 
@@ -17,11 +19,13 @@ type Moves = BTreeMap<(String, usize), usize>;
 pub struct EarlierVersion {
     signatures: Signatures,
     elements: BTreeMap<String, String>,
+    /// Whether calls that were written for it may still be arriving by ways that leave no trace, such as a stash.
+    is_recent: bool,
 }
 
-impl From<&Project> for EarlierVersion {
-    fn from(project: &Project) -> Self {
-        Self { signatures: signatures(project), elements: elements(project) }
+impl EarlierVersion {
+    pub fn new(project: &Project, is_recent: bool) -> Self {
+        Self { signatures: signatures(project), elements: elements(project), is_recent }
     }
 }
 
@@ -150,6 +154,7 @@ fn elements(project: &Project) -> BTreeMap<String, String> {
 }
 
 /// The problem of each call that was written for other parameters. The first of the versions that has a call tells which it was written for.
+/// A call that none has gets a warning, if a recent one had another order.
 pub(crate) fn outdated_calls(
     project: &Project,
     versions: &[EarlierVersion],
@@ -158,7 +163,7 @@ pub(crate) fn outdated_calls(
     if versions.is_empty() {
         return Vec::new();
     }
-    let present = EarlierVersion::from(project);
+    let present = EarlierVersion::new(project, false);
     let moves_since: Vec<Moves> =
         versions.iter().map(|it| moves(&it.signatures, &present.signatures)).collect();
     let first_with = |(element, arguments): (String, String)| {
@@ -173,14 +178,23 @@ pub(crate) fn outdated_calls(
             None => false,
         })
     };
-    let mut found = Vec::new();
+    let mut found: Vec<Problem> = Vec::new();
     for moves in moves_since.iter().filter(|it| !it.is_empty()).collect::<BTreeSet<_>>() {
-        found.extend(compile(&with_moves(project, moves)).problems.into_iter().filter(|it| {
-            it.rule == "argument-order"
-                && arguments_at(project, &it.place)
-                    .and_then(first_with)
-                    .is_some_and(|nth| moves_since[nth] == *moves)
-        }));
+        let is_recent =
+            versions.iter().zip(&moves_since).any(|(version, it)| version.is_recent && it == moves);
+        for problem in compile(&with_moves(project, moves))
+            .problems
+            .into_iter()
+            .filter(|it| it.rule == "argument-order")
+        {
+            match arguments_at(project, &problem.place).map(first_with) {
+                Some(Some(nth)) if moves_since[nth] == *moves => found.push(problem),
+                Some(None) if is_recent && found.iter().all(|it| it.place != problem.place) => {
+                    found.push(Problem { severity: Severity::Warning, ..problem })
+                }
+                _ => {}
+            }
+        }
     }
     found
 }

@@ -72,7 +72,7 @@ namespace Sandtable
             using var opened = link.Open(host);
             if (!IsHeld && Present(agent) is var found)
             {
-                Recorder?.Do(Command.TickAgent, new Value[] { agent });
+                Recorder?.DoFor(agent, Command.TickAgent, new Value[] { agent });
                 machine.RunOutOfTurn(found);
             }
         }
@@ -131,7 +131,7 @@ namespace Sandtable
             }
             var launch = command == Command.StopParallel ? default : new Launch(code, agent.Globals, given[1].Text, arguments);
             using var opened = link.Open(host);
-            Recorder?.Do(command, given);
+            Recorder?.DoFor(agent.Id, command, given);
             machine.ChangeForTheGame(agent, command, behavior, launch);
         }
 

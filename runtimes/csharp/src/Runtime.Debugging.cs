@@ -55,6 +55,20 @@ namespace Sandtable
             ChangeRecorder(it => it.Flight = flight);
         }
 
+        /// <summary>Has the flight recorder keep nothing more of an agent but what it does to others, until the recorder is started again.</summary>
+        /// <exception cref="Fault">The recorder is off, or the library uses <c>IsFinished</c> or sets another agent's behavior.</exception>
+        public void LeaveOutOfFlightRecording(AgentId agent)
+        {
+            link.RequireIdle();
+            var flight = Recorder?.Flight ?? throw new Fault("the flight recorder is off; start it first");
+            var present = Present(agent).Id;
+            if (Library.Code.StackReader is { } function)
+            {
+                throw new Fault($"this library uses `{function}` on another agent, so a flight recording needs every agent; use an event instead, or leave none out");
+            }
+            flight.LeaveOut(present);
+        }
+
         /// <summary>Drops all that the flight recorder holds.</summary>
         public void StopFlightRecorder() => ChangeRecorder(it => it.Flight = null);
 

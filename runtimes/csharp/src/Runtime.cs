@@ -178,7 +178,7 @@ namespace Sandtable
             (Library, state, machine, Losses) = (library, restorer.State, new Machine(restorer.State, link), restorer.Losses);
             ChangeRecorder(it => it.Code = library.Code);
             restorer.Tell(link);
-            Recorder?.Flight?.Forget(state);
+            Recorder?.Flight?.Forget(library.Code, state);
             return Losses;
         }
 

@@ -19,7 +19,7 @@ switch (args[0])
         MeasureAllocation(isRecording: true);
         break;
     case "flight":
-        RecordAFlight();
+        RecordAFlight(args[1]);
         break;
     case "exceptions":
         Misbehave(_ => throw new Fault("locked"));
@@ -42,7 +42,8 @@ switch (args[0])
 
 static Library Load(string folder) => Library.FromJson(File.ReadAllText(Path.Combine(folder, "library.json")));
 
-void RecordAFlight()
+// In part, it leaves out each agent that has an even number.
+void RecordAFlight(string extent)
 {
     var (runtime, host) = (new Runtime(library, 1), new GameHost(library, new Game()));
     runtime.StartTrace();
@@ -51,7 +52,13 @@ void RecordAFlight()
     {
         if (tick % 15 == 0)
         {
-            runtime.SetGlobal(runtime.Spawn(new Spawn("Main")), "g", tick);
+            var agent = runtime.Spawn(new Spawn("Main"));
+            if (extent == "part" && agent.Number % 2 == 0)
+            {
+                runtime.LeaveOutOfFlightRecording(agent);
+                runtime.TickAgent(agent, host);
+            }
+            runtime.SetGlobal(agent, "g", tick);
         }
         runtime.Tick(host);
     }

@@ -11,6 +11,8 @@ use super::{Listing, assembled, files_of, git, is_in_a_repository, listing, proj
 
 /// How many of the latest commits that changed a declaration are read.
 const MOST_COMMITS: &str = "--max-count=1000";
+/// For so long after a move, work from before it is taken to be still arriving.
+const RECENT_SECONDS: u64 = 30 * 24 * 3_600;
 
 /// A change to the files that declare functions.
 #[derive(Default)]
@@ -125,31 +127,39 @@ fn last_commits_without(folder: &Path, change: &Change) -> Vec<String> {
     last.into_iter().map(String::from).collect()
 }
 
-/// The versions in which a call may have been written for an earlier order of parameters: the one
-/// before each move, oldest first, and then those of other branches.
+/// When a commit was made, in seconds.
+fn time_of(folder: &Path, commit: &str) -> u64 {
+    said(folder, &["log", "-1", "--no-show-signature", "--format=%ct", commit, "--"])
+        .trim()
+        .parse()
+        .unwrap_or(0)
+}
+
+/// The versions that tell which order of parameters a call was written for: those
+/// before and after each move, oldest first, and then those of other branches.
 pub fn earlier_versions(folder: &Path, project: &Project) -> Vec<EarlierVersion> {
-    if !is_in_a_repository(folder) {
-        return Vec::new();
+    let moves =
+        if is_in_a_repository(folder) { unrecorded_moves(folder, project) } else { Vec::new() };
+    // Each revision, and whether it is recent.
+    let mut revisions: Vec<(String, bool)> = Vec::new();
+    for change in &moves {
+        revisions.extend(change.commit.is_none().then(|| ("HEAD".into(), false)));
+        if let Some(commit) = &change.commit {
+            let is_recent = time_of(folder, "HEAD") < time_of(folder, commit) + RECENT_SECONDS;
+            revisions.extend([(format!("{commit}^"), is_recent), (commit.clone(), false)]);
+        }
     }
-    let moves = unrecorded_moves(folder, project);
-    let declaring: BTreeSet<&String> = moves.iter().flat_map(|it| it.before.keys()).collect();
-    let before_moves =
-        moves.iter().map(|it| it.commit.as_ref().map_or("HEAD".into(), |it| format!("{it}^")));
-    let mut revisions: Vec<String> = before_moves.collect();
     let mut seen = BTreeSet::new();
-    revisions.extend(
-        moves
-            .iter()
-            .flat_map(|it| last_commits_without(folder, it))
-            .filter(|it| seen.insert(it.clone())),
-    );
+    let others = moves.iter().flat_map(|it| last_commits_without(folder, it));
+    revisions.extend(others.filter(|it| seen.insert(it.clone())).map(|it| (it, false)));
 
     // The first version that has a call decides, so a file that an earlier one had need not be read again.
+    let declaring: BTreeSet<&String> = moves.iter().flat_map(|it| it.before.keys()).collect();
     let mut known: BTreeSet<String> = BTreeSet::new();
-    let version = |revision: &String| {
+    let version = |(revision, is_recent): &(String, bool)| {
         let mut files = listing(folder, revision).ok()?;
         files.retain(|path, object| known.insert(object.clone()) || declaring.contains(path));
-        Some(EarlierVersion::from(&project_of(folder, &files).ok()?))
+        Some(EarlierVersion::new(&project_of(folder, &files).ok()?, *is_recent))
     };
     revisions.iter().filter_map(version).collect()
 }

@@ -22,9 +22,14 @@ fn commit(desk: &Desk) {
 
 /// The file and the remedy of each call that `check` takes to be written for other parameters.
 fn outdated(desk: &Desk) -> Vec<String> {
+    flagged(desk, "error")
+}
+
+fn flagged(desk: &Desk, severity: &str) -> Vec<String> {
     let problems: Vec<serde_json::Value> =
         serde_json::from_str(&desk.run(&["check", "p", "--json"]).out).unwrap();
-    let outdated = problems.iter().filter(|it| it["rule"] == "argument-order");
+    let outdated =
+        problems.iter().filter(|it| it["rule"] == "argument-order" && it["severity"] == severity);
     outdated.map(|it| format!("{} {}", it["file"], it["remedy"])).collect()
 }
 
@@ -129,4 +134,25 @@ fn a_call_that_a_swap_forgets_is_an_error_until_the_swap_is_taken_back() {
     commit(&desk);
     assert_eq!(outdated(&desk).len(), 1);
     assert_says(&outdated(&desk)[0], &["behaviors/Old.ron", "long: 9, short: 1"]);
+}
+
+#[test]
+#[ignore = "needs git"]
+fn a_call_of_which_history_knows_nothing_gets_a_warning_until_it_is_labelled() {
+    let desk = two_branches();
+    on_branch(&desk, "joined", "base");
+    write(&desk, "Stashed", &[], "Rest(7, 3)");
+    for command in ["stash -q -u", "merge -q swap", "stash pop -q"] {
+        desk.git(command).unwrap();
+    }
+    let doubted = flagged(&desk, "warning");
+    assert_eq!((doubted.len(), outdated(&desk).len()), (1, 0), "{doubted:?}");
+    assert_says(
+        &doubted[0],
+        &["behaviors/Stashed.ron", "short: 3, long: 7", "label them as they stand"],
+    );
+    commit(&desk);
+    assert_eq!(flagged(&desk, "warning"), doubted);
+    write(&desk, "Stashed", &[], "Rest(short: 7, long: 3)");
+    assert_eq!(flagged(&desk, "warning"), [""; 0]);
 }

@@ -36,7 +36,7 @@ pub(super) fn objection(
         given.any(|(index, it)| it.moved_from == Some(0) && call.label_of(index).is_none());
     let meant = reordered(symbols, callable, call).filter(|_| !is_open);
     let remedy = Remedy::from(meant.as_ref().map_or(advice, |meant| {
-        format!("If it was written for the earlier parameters, its arguments are now `{meant}`. They are {}.", signature())
+        format!("If it was written for the earlier order, write its arguments as `{meant}`. If they are right for {}, label them as they stand.", signature())
     }));
     Some(match (meant, list) {
         (Some(meant), Some(list)) => {

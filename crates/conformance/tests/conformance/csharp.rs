@@ -248,7 +248,12 @@ fn a_game_talks_to_its_agents_and_attaches() {
 #[test]
 #[ignore = "needs the .NET SDK"]
 fn a_flight_recording_plays_in_rust_as_the_run_went() {
-    run(host(&CHECKS).arg("flight"));
+    assert_flight_plays("whole", |_| true);
+    assert_flight_plays("part", |agent| agent % 2 == 1);
+}
+
+fn assert_flight_plays(extent: &str, is_kept: fn(u32) -> bool) {
+    run(host(&CHECKS).args(["flight", extent]));
     let flight =
         FlightRecording::read(&fs::read(CHECKS.join("it.sandflight")).unwrap(), usize::MAX)
             .unwrap();
@@ -257,8 +262,13 @@ fn a_flight_recording_plays_in_rust_as_the_run_went() {
     let [played, traced] = [flight.trace, fs::read_to_string(CHECKS.join("it.sandtrace")).unwrap()];
     assert_eq!((flight.is_whole, Trace::read(&played).unwrap().replay(&library)), (true, Ok(())));
     let calls = |trace: &str| {
-        trace.lines().filter(|it| it.starts_with("{\"Call")).map(String::from).collect::<Vec<_>>()
+        let call = |line: &str| {
+            let (agent, _) = line.strip_prefix("{\"Call\":[")?.split_once(',')?;
+            Some((agent.parse::<u32>().unwrap(), line.to_owned()))
+        };
+        trace.lines().filter_map(call).collect::<Vec<_>>()
     };
-    let (played, traced) = (calls(&played), calls(&traced));
+    let (played, mut traced) = (calls(&played), calls(&traced));
+    traced.retain(|(agent, _)| is_kept(*agent));
     assert!(played.len() > 1_000 && played.len() < traced.len() && traced.ends_with(&played));
 }

@@ -17,6 +17,7 @@ use crate::exports::{run, scratch};
 
 const DAMAGE: &[(&str, &str)] = &[
     ("\"version\":2", "\"version\":3"),
+    ("\"version\":2", "\"was\":1,\"version\":2"),
     ("\"ticks_per_second\":30", "\"ticks_per_second\":0"),
     ("\"ticks_per_second\":30", "\"ticks_per_second\":7"),
     ("\"ticks_per_second\":30", "\"ticks_per_second\":90"),

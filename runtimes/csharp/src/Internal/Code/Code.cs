@@ -16,6 +16,8 @@ namespace Sandtable.Internal
         // The buffers that a scope needs for the arguments of calls, each with the height of the calls that use it.
         public readonly List<(int Height, int Length)> Buffers = new();
         public string Checksum = "";
+        // The first built-in function by which one agent may read or change another's stacks.
+        public string? StackReader;
         public Rules Rules;
         public EnumType[] Enums = Array.Empty<EnumType>();
         public string[] Handles = Array.Empty<string>();

@@ -91,6 +91,11 @@ namespace Sandtable.Internal
                     break;
                 case Op.Core:
                     read.Core = (Core)Spelling.CoreFunctions.Read(json["name"].Text);
+                    var isOfItself = operands.FirstOrDefault() is { Op: Op.Core, Core: Core.Me };
+                    if (read.Core == Core.IsFinished || (read.Core is Core.SetBehavior or Core.PushBehavior && !isOfItself))
+                    {
+                        code.StackReader ??= json["name"].Text;
+                    }
                     break;
                 case Op.Over:
                     read.Over = (Over)Spelling.ListFunctions.Read(json["name"].Text);

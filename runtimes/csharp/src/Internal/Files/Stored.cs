@@ -19,7 +19,7 @@ namespace Sandtable.Internal
             return hash.ToString("x16", CultureInfo.InvariantCulture);
         }
 
-        // Gives the text without a byte-order mark. A newer file may hold anything, so only its first field is read.
+        // Gives the text without a byte-order mark. A newer file may hold anything, so nothing else is read if the version comes first.
         public static string CheckVersion(string text, string field, string what, uint newest)
         {
             text = text.TrimStart('\ufeff');
@@ -41,13 +41,28 @@ namespace Sandtable.Internal
             {
                 end++;
             }
-            if (!ulong.TryParse(text.Substring(at, end - at), NumberStyles.None, CultureInfo.InvariantCulture, out var version) || version == 0)
+            var isFirst = ulong.TryParse(text.Substring(at, end - at), NumberStyles.None, CultureInfo.InvariantCulture, out var first);
+            var version = isFirst ? first : VersionAnywhere(text, field);
+            if (version == 0)
             {
                 throw new Fault($"this is not a Sandtable {what}, which begins with {{\"{field}\"");
             }
             return version <= newest
                 ? text
                 : throw new Fault($"this {what} has version {version}, and this runtime reads up to version {newest}; use the runtime of a newer Sandtable");
+        }
+
+        // A game's own saving may have sorted the keys. It gives 0 for none.
+        private static ulong VersionAnywhere(string text, string field)
+        {
+            try
+            {
+                return JsonReader.Read(text)[field].ULong;
+            }
+            catch (Damage)
+            {
+                return 0;
+            }
         }
     }
 }

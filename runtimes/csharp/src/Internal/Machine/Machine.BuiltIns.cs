@@ -8,6 +8,13 @@ namespace Sandtable.Internal
     {
         public Value CallCore(Core function, in Value a, in Value b, in Value c, in Value d, in Value e)
         {
+            var answer = CarryOutCore(function, a, b, c, d, e);
+            Link.Recorder?.Flight?.BuiltIn(agent.Id, function, a, b, c, d, e);
+            return answer;
+        }
+
+        private Value CarryOutCore(Core function, in Value a, in Value b, in Value c, in Value d, in Value e)
+        {
             switch (function)
             {
                 case Core.ErrorMessage: return Frame.Caught?.Fault.Message ?? "";

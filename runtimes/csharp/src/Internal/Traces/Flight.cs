@@ -17,11 +17,20 @@ namespace Sandtable.Internal
         private const ulong TicksBetweenPlaces = 20;
         private const int PollKey = 47, PlaceKey = 46;
 
+        // The functions that other agents can notice. A recording stores a position in this list.
+        private static readonly List<Core> Effects = new()
+        {
+            Core.CreateAgent, Core.DestroyAgent, Core.SetAgentGlobal, Core.SetUpdateFrequency, Core.SetUpdatePriority, Core.JoinGroup, Core.LeaveGroup,
+            Core.DestroyGroup, Core.SendToGroup, Core.SendMessage, Core.Send, Core.CreateBoard, Core.DestroyBoard, Core.PostToBoard,
+        };
+
         public readonly FlightWriter Writer = new();
         public string Charts;
         // How many agents had been stopped by faults when the game last asked.
         public ulong Stops;
         private readonly Queue<(string Keyframe, MemoryStream Bytes)> closed = new();
+        private readonly HashSet<uint> leftOut = new();
+        private readonly Value[] arguments = new Value[5];
         private readonly ulong segmentTicks;
         private (ulong Tick, string Keyframe) open;
 
@@ -37,16 +46,51 @@ namespace Sandtable.Internal
         }
 
         // Begins anew, as what it holds can be played only in the library that it was recorded with.
-        public void Forget(State state)
+        public void Forget(Code code, State state)
         {
+            if (code.StackReader is not null)
+            {
+                leftOut.Clear();
+            }
             BeginSegment(state);
             closed.Clear();
         }
 
-        public void Poll(AgentId agent, Progress progress) => Writer.Answer(agent, PollKey, progress == Progress.Running ? Value.Null : progress == Progress.Done, null);
+        public bool LeavesOut(AgentId agent) => leftOut.Count > 0 && leftOut.Contains(agent.Number);
+
+        public void LeaveOut(AgentId agent)
+        {
+            if (leftOut.Add(agent.Number))
+            {
+                WriteLeftOut(agent.Number);
+            }
+        }
+
+        public void BuiltIn(AgentId agent, Core function, in Value a, in Value b, in Value c, in Value d, in Value e)
+        {
+            if (LeavesOut(agent) && Effects.IndexOf(function) is >= 0 and var nth)
+            {
+                (arguments[0], arguments[1], arguments[2], arguments[3], arguments[4]) = (a, b, c, d, e);
+                Writer.Effect(agent, nth, arguments, Array.FindLastIndex(arguments, static it => !it.IsNull) + 1);
+            }
+        }
+
+        public void Answer(AgentId agent, int key, in Value value, string? error)
+        {
+            if (!LeavesOut(agent))
+            {
+                Writer.Answer(agent, key, value, error);
+            }
+        }
+
+        public void Poll(AgentId agent, Progress progress) => Answer(agent, PollKey, progress == Progress.Running ? Value.Null : progress == Progress.Done, null);
 
         public void Set(AgentId agent, int index, in Value value)
         {
+            if (LeavesOut(agent))
+            {
+                return;
+            }
             Writer.Write(FlightOp.Set);
             Writer.Count(agent.Number);
             Writer.Count((uint)index);
@@ -56,7 +100,7 @@ namespace Sandtable.Internal
         // A position is kept now and then, in eighths of a metre and whole degrees.
         public void Place(ulong tick, AgentId agent, Vector3d place)
         {
-            if (tick % TicksBetweenPlaces == 0)
+            if (tick % TicksBetweenPlaces == 0 && !LeavesOut(agent))
             {
                 Writer.Write(FlightOp.Place);
                 Writer.Count(agent.Number);
@@ -84,6 +128,18 @@ namespace Sandtable.Internal
             var buffer = closed.Count == Segments ? closed.Dequeue().Bytes : new MemoryStream();
             closed.Enqueue((open.Keyframe, Writer.Restart(buffer)));
             open = (state.Tick, SnapshotWriter.Write(state));
+            // A file may begin with any segment.
+            leftOut.RemoveWhere(it => state.Find(new AgentId(it)) is null);
+            foreach (var agent in leftOut)
+            {
+                WriteLeftOut(agent);
+            }
+        }
+
+        private void WriteLeftOut(uint agent)
+        {
+            Writer.Write(FlightOp.LeftOut);
+            Writer.Count(agent);
         }
     }
 }

@@ -7,7 +7,7 @@ namespace Sandtable.Internal
     using System.Text;
 
     // A byte below 128. One from 128 on stands for so many right guesses, less 127.
-    internal enum FlightOp : byte { Null, False, True, Int, Float, Vector, Agent, Choice, Handle, Text, List, Error, Tick, Set, Place, Line, Segment }
+    internal enum FlightOp : byte { Null, False, True, Int, Float, Vector, Agent, Choice, Handle, Text, List, Error, Tick, Set, Place, Line, Segment, Effect, LeftOut }
 
     // The bytes of a flight recording. Each answer is compared with a guess from what the same agent was last told by the same function.
     internal sealed class FlightWriter
@@ -18,6 +18,9 @@ namespace Sandtable.Internal
         // For each low part of a key, the turn in which it was last used, and how often.
         private readonly (uint Turn, int Count)[] uses = new (uint, int)[Low + 1];
         private MemoryStream bytes = new();
+        // The effects since the last command began, and where that is in the bytes.
+        private MemoryStream effects = new();
+        private int commandStart;
         private byte[] utf8 = new byte[256];
         private uint agent, turn;
         // The right guesses that have not been written yet.
@@ -30,7 +33,7 @@ namespace Sandtable.Internal
         // Gives the segment that it has written, and begins another in a buffer.
         public MemoryStream Restart(MemoryStream buffer)
         {
-            EndRun();
+            BeginCommand();
             Array.Clear(guesses, 0, Guesses);
             buffer.SetLength(0);
             buffer.Capacity = Math.Max(buffer.Capacity, (int)bytes.Length * 3 / 2);
@@ -41,8 +44,38 @@ namespace Sandtable.Internal
 
         public void CopyTo(MemoryStream file)
         {
-            EndRun();
+            BeginCommand();
             bytes.WriteTo(file);
+        }
+
+        // First puts the last command's effects before it, so that a replay has them in hand when that begins.
+        public void BeginCommand()
+        {
+            EndRun();
+            var (length, added) = ((int)bytes.Length, (int)effects.Length);
+            if (added > 0)
+            {
+                effects.WriteTo(bytes);
+                Buffer.BlockCopy(bytes.GetBuffer(), commandStart, bytes.GetBuffer(), commandStart + added, length - commandStart);
+                Buffer.BlockCopy(effects.GetBuffer(), 0, bytes.GetBuffer(), commandStart, added);
+                effects.SetLength(0);
+            }
+            commandStart = length + added;
+        }
+
+        public void Effect(AgentId doer, int function, Value[] arguments, int count)
+        {
+            var pending = run;
+            (bytes, effects, run) = (effects, bytes, 0);
+            Write(FlightOp.Effect);
+            Count(doer.Number);
+            Count((uint)function);
+            Count((uint)count);
+            for (var nth = 0; nth < count; nth++)
+            {
+                Write(arguments[nth]);
+            }
+            (bytes, effects, run) = (effects, bytes, pending);
         }
 
         public void Write(FlightOp op)

@@ -24,6 +24,7 @@ namespace Sandtable.Internal
 
         public void Tick(ulong number)
         {
+            Flight?.Writer.BeginCommand();
             Flight?.Writer.Write(FlightOp.Tick);
             if (WritesLines)
             {
@@ -37,6 +38,14 @@ namespace Sandtable.Internal
         public void Reload(string library) => EndCommand(Begin(EntryKind.Reload).Text(library));
 
         public void Do(Command command, Value[] given) => EndCommand(WriteDo(command, given));
+
+        // A command that runs one agent. All that a replay needs of one that is left out is a turn for its effects.
+        public void DoFor(AgentId agent, Command command, Value[] given)
+        {
+            var line = End(WriteDo(command, given));
+            Flight?.Writer.BeginCommand();
+            Flight?.Writer.Write(FlightOp.Line, Flight.LeavesOut(agent) ? WriteDo(Internal.Command.TickAgent, new Value[] { agent }).Close().ToString() : line);
+        }
 
         public void Place(ulong tick, AgentId agent, Vector3d place)
         {
@@ -78,7 +87,7 @@ namespace Sandtable.Internal
 
         public void Call(HostCall call, in Value answer, string? error)
         {
-            Flight?.Writer.Answer(call.Agent, call.Function, answer, error);
+            Flight?.Answer(call.Agent, call.Function, answer, error);
             if (WritesLines)
             {
                 var json = WriteCall(Begin(EntryKind.Call, call.Agent), call).Open('{');
@@ -88,7 +97,7 @@ namespace Sandtable.Internal
 
         public void Start(ActionId action, HostCall call, string? error)
         {
-            Flight?.Writer.Answer(call.Agent, call.Function, Value.Null, error);
+            Flight?.Answer(call.Agent, call.Function, Value.Null, error);
             if (WritesLines)
             {
                 End(WriteCall(Begin(EntryKind.Start, call.Agent).Whole(action.Number), call).Text(error).Close());
