@@ -13,7 +13,6 @@ use super::report::Reporter;
 use super::terminal::{show_progress, write_table};
 use super::{Failure, Outcome, edit_project, numbers, read_project};
 use crate::calibrating::Job;
-use crate::worlds;
 
 /// Search for values that meet an experiment's targets, and check them on fresh seeds.
 #[derive(clap::Args)]

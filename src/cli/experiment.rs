@@ -11,7 +11,6 @@ use super::report::{self, Reporter};
 use super::terminal::{show_progress, write_table};
 use super::{Failure, Outcome, named, numbers, read_project};
 use crate::experimenting::Job;
-use crate::worlds;
 
 const MOST_FAILURES_TOLD: usize = 3;
 

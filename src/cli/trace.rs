@@ -11,7 +11,6 @@ use sandtable_runtime::{AgentId, Event, Program, Runtime, Spawn, Value};
 use super::report::{self, Reporter};
 use super::stdout::Stdout;
 use super::{Failure, Outcome, read_project};
-use crate::worlds;
 
 /// Run one agent with no world, and print what it asks of its host.
 ///

@@ -11,7 +11,7 @@ const LABEL_WIDTH: f32 = 170.0;
 const LONGEST_CALCULATION: usize = 50;
 const LONGEST_SUBTITLE: usize = 80;
 /// What stands under the title in their place.
-pub(crate) const FOLDED: &str = "by a formula…";
+pub(crate) const FOLDED: &str = "details…";
 
 /// A connector's part in the choice that it leaves.
 #[derive(Clone, Copy)]
