@@ -113,14 +113,8 @@ pub struct Callbacks<'a> {
 }
 
 impl Callbacks<'_> {
-    /// The answer is written where it is read, since a move of it just after the host has written its parts would stall the processor.
     #[inline(always)]
-    fn ask(
-        &mut self,
-        action: SandtableAction,
-        call: HostCall,
-        answer: &mut SandtableValue,
-    ) -> Result<(), Fault> {
+    fn ask(&mut self, action: SandtableAction, call: HostCall) -> Result<Value, Fault> {
         let Scratch { lender, pointer_call, arguments } = self.scratch;
         lender.take_back();
         if arguments.len() < call.arguments.len() {
@@ -139,25 +133,34 @@ impl Callbacks<'_> {
         };
         // A callback may tick another runtime, after it has raised an error in this one.
         let outer = replace_raised(None);
+        let finish = |answer: &SandtableValue| match replace_raised(outer) {
+            Some(fault) => Err(fault),
+            None if action == 0 => unsafe { answer.read() },
+            None => Ok(Value::Null),
+        };
+        // Each answer is read where it lies. A move of it, just after the host has written its parts, would stall the processor.
         match (*pointer_call, self.host.call) {
-            (Some(callback), _) => unsafe { callback(self.host.user, &call, answer) },
-            (_, Some(callback)) => *answer = unsafe { callback(self.host.user, &call) },
-            _ => drop(replace_raised(Some(Fault::new("the host's `call` is NULL")))),
+            (None, Some(callback)) => finish(&unsafe { callback(self.host.user, &call) }),
+            (callback, _) => {
+                let mut answer = SandtableValue::default();
+                match callback {
+                    Some(callback) => unsafe { callback(self.host.user, &call, &mut answer) },
+                    None => drop(replace_raised(Some(Fault::new("the host's `call` is NULL")))),
+                }
+                finish(&answer)
+            }
         }
-        replace_raised(outer).map_or(Ok(()), Err)
     }
 }
 
 impl Host for Callbacks<'_> {
     #[inline(always)]
     fn call(&mut self, call: HostCall) -> Result<Value, Fault> {
-        let mut answer = SandtableValue::default();
-        self.ask(0, call, &mut answer)?;
-        unsafe { answer.read() }
+        self.ask(0, call)
     }
 
     fn start(&mut self, action: ActionId, call: HostCall) -> Result<(), Fault> {
-        self.ask(action.0, call, &mut SandtableValue::default())
+        self.ask(action.0, call).map(drop)
     }
 
     #[inline]

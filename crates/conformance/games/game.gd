@@ -65,4 +65,6 @@ func _talk() -> void:
 	ann.tick_agent()
 	print("agent %d is %s, after %d ticks" % [world.agents.keys()[0], ann.body.name, world.runtime.ticks()])
 	world.save_flight_recording("res://talk.sandflight")
+	ann.left_out_of_flight_recording = true
+	world.adopt(ann.agent_id, ann)
 	print("losses %d" % world.reload(world.library).size())

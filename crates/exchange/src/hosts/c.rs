@@ -175,15 +175,19 @@ impl Writer<'_> {
             self.prefixes[0], self.names.functions[index]
         );
         let body = match function.returns {
-            None => format!("{call};"),
-            Some(Type::Any) => format!("answer = {call};"),
-            Some(ty @ Type::Handle(_)) => format!("answer = from_{}({call});", self.type_name(ty)),
+            None => format!("{call};\n        break;"),
+            Some(Type::Any) => format!("return {call};"),
+            Some(ty @ Type::Handle(_)) => format!("return from_{}({call});", self.type_name(ty)),
             Some(ty) => {
                 let (kind, field) = kind_and_field(ty);
-                format!("answer.kind = SANDTABLE_{kind};\n        answer.as.{field} = {call};")
+                // A value of its own, with only its parts set, is built where it is returned. Copying one would stall the processor.
+                let kind = format!("answer.kind = SANDTABLE_{kind};");
+                let value = format!("answer.as.{field} = {call};");
+                ["SandtableValue answer;", &kind, "answer.of = 0;", &value, "return answer;"]
+                    .join("\n        ")
             }
         };
-        format!("    case {index}:\n        {body}\n        break;\n")
+        format!("    case {index}: {{\n        {body}\n    }}\n")
     }
 
     fn stub(&self, index: usize, function: &Function) -> String {
