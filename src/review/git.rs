@@ -56,9 +56,9 @@ pub fn is_in_a_repository(folder: &Path) -> bool {
 /// The object of each of some files, by its path.
 type Listing = BTreeMap<String, String>;
 
-/// A project's files at a revision.
-fn listing(folder: &Path, revision: &str) -> Result<Listing, String> {
-    let listing = git(folder, &["ls-tree", "-r", "-z", "--end-of-options", revision, "."], &[])?;
+/// A project's files in the tree that some arguments of `ls-tree` name.
+fn listing(folder: &Path, tree: &[&str]) -> Result<Listing, String> {
+    let listing = git(folder, &[&["ls-tree", "-r", "-z"], tree].concat(), &[])?;
     let listing = String::from_utf8_lossy(&listing);
     // Each entry is a mode, a kind, an object and a path. The mode of an ordinary file begins with 100.
     let entries =
@@ -109,8 +109,9 @@ pub fn project_at(folder: &Path, revision: &str) -> Result<Project, String> {
             folder.shown()
         )
     };
-    let project =
-        listing(folder, revision).and_then(|it| project_of(folder, &it)).map_err(refusal)?;
+    let project = listing(folder, &["--end-of-options", revision, "."])
+        .and_then(|it| project_of(folder, &it))
+        .map_err(refusal)?;
     match project.file(MANIFEST_PATH).map(File::why_unreadable) {
         None => Err(refusal(format!("that has no {MANIFEST_PATH} there."))),
         Some(Some(why)) => Err(refusal(format!("its {MANIFEST_PATH} cannot be read ({why})."))),

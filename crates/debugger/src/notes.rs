@@ -57,6 +57,8 @@ pub(crate) struct Notes {
     /// What the search has bound, and may yet take back.
     on_trial: Vec<Binding>,
     is_following: bool,
+    /// What stands for the last write of a variable that has none noted, if the run began before the notes.
+    before_the_start: Option<Write>,
     /// Whether [`changed`](Self::changed) is kept, which only breakpoints need.
     pub notes_changes: bool,
     /// The variables that the latest signal has given another value for good.
@@ -111,6 +113,8 @@ pub(crate) enum Writer {
     },
     World,
     Author,
+    /// Nobody has since a game's trace began, which knows nothing of what came before.
+    Unknown,
 }
 
 #[derive(Clone)]
@@ -134,6 +138,14 @@ fn holder(run: RuntimeView, agent: AgentId, frame: FrameRef) -> FrameRef {
 }
 
 impl Notes {
+    pub fn new(run: RuntimeView) -> Self {
+        let before_the_start =
+            (run.tick() > 0).then(|| Write { tick: run.tick(), by: Writer::Unknown });
+        let mut notes = Self { before_the_start, ..Self::default() };
+        notes.note_new_agents(run);
+        notes
+    }
+
     pub fn note(&mut self, agent: AgentId, frame: FrameRef, signal: Signal, seen: &RunView) {
         let run = seen.run;
         self.changed.clear();
@@ -318,7 +330,12 @@ impl Notes {
             Some(frame) => self.frame(run, agent, holder(run, agent, frame))?.locals.get(name),
             None => self.agents.get(&agent)?.globals.get(name),
         };
-        self.on_trial.iter().rfind(is_it).map(|it| &it.write).or_else(settled)
+        self.on_trial
+            .iter()
+            .rfind(is_it)
+            .map(|it| &it.write)
+            .or_else(settled)
+            .or(self.before_the_start.as_ref())
     }
 
     /// How many things are noted, which is what a copy costs.

@@ -57,8 +57,7 @@ impl TickEvent<'_> {
 
 impl RunState {
     pub(crate) fn first(version: Arc<Version>) -> Self {
-        let (rehearsal, mut notes) = (version.start.clone(), Notes::default());
-        notes.note_new_agents(rehearsal.runtime.look());
+        let (rehearsal, notes) = (version.start.clone(), Notes::new(version.start.runtime.look()));
         let (globals, changed_agents) = Default::default();
         Self {
             rehearsal,

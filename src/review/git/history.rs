@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use sandtable_model::paths::is_of_a_document;
-use sandtable_model::{Behavior, Catalog, Project};
+use sandtable_model::{Behavior, Catalog, MANIFEST_PATH, Project};
 use sandtable_project::{EarlierVersion, has_unrecorded_moves};
 
 use super::{Listing, assembled, files_of, git, is_in_a_repository, listing, project_of};
@@ -48,30 +48,62 @@ fn changes_in(raw: &str) -> Vec<Change> {
     changes
 }
 
+/// Where in its repository the project has been, newest first. Each is a folder's path with its last slash, and the last revision that had the project there.
+fn locations(folder: &Path) -> Vec<(String, String)> {
+    let present =
+        said(folder, &["rev-parse", "--show-prefix"]).trim_end_matches(['\r', '\n']).to_owned();
+    let renames = [
+        "log",
+        "--follow",
+        "--diff-filter=R",
+        "--name-status",
+        "-z",
+        "--no-show-signature",
+        "--format=%H",
+        "HEAD",
+        "--",
+        MANIFEST_PATH,
+    ];
+    let renames = said(folder, &renames);
+    let fields: Vec<&str> = renames.split('\0').collect();
+    // Each has a commit, a status, the old path and the new.
+    let former = fields.chunks_exact(4).filter_map(|it| {
+        Some((it[2].strip_suffix(MANIFEST_PATH)?.to_owned(), format!("{}^", it[0].trim())))
+    });
+    [(present, "HEAD".to_owned())].into_iter().chain(former).collect()
+}
+
 /// The changes that moved a parameter and recorded nothing, oldest first.
-fn unrecorded_moves(folder: &Path, project: &Project) -> Vec<Change> {
+fn unrecorded_moves(
+    folder: &Path,
+    project: &Project,
+    locations: &[(String, String)],
+) -> Vec<Change> {
     // Maps are left out, since they are large and declare nothing.
     let catalogs = project.all::<Catalog>().map(|it| it.0);
     let strays =
         project.all::<Behavior>().map(|it| it.0).filter(|it| !it.starts_with("behaviors/"));
-    let raw = [
-        "--raw",
-        "-z",
-        "--no-abbrev",
-        "--no-renames",
-        "--no-textconv",
-        "--relative",
-        "-Gname:",
-        "HEAD",
-        "--",
-        "behaviors",
-    ];
-    let raw: Vec<&str> = raw.into_iter().chain(catalogs).chain(strays).collect();
-    let ask = |command: &[&str]| {
-        changes_in(&said(folder, &[&["--literal-pathspecs"], command, &raw].concat()))
+    let declaring: Vec<&str> = ["behaviors"].into_iter().chain(catalogs).chain(strays).collect();
+    let ask = |command: &[&str], (location, revision): &(String, String)| {
+        let relative = format!("--relative={location}");
+        let raw = [
+            "--raw",
+            "-z",
+            "--no-abbrev",
+            "--no-renames",
+            "--no-textconv",
+            &relative,
+            "-Gname:",
+            revision,
+            "--",
+        ];
+        let paths: Vec<String> =
+            declaring.iter().map(|it| format!(":(top,literal){location}{it}")).collect();
+        let paths: Vec<&str> = paths.iter().map(String::as_str).collect();
+        changes_in(&said(folder, &[command, &raw, &paths].concat()))
     };
 
-    let mut changes = ask(&[
+    let log = [
         "log",
         "--full-history",
         "--no-merges",
@@ -80,7 +112,8 @@ fn unrecorded_moves(folder: &Path, project: &Project) -> Vec<Change> {
         "--no-show-signature",
         "--format=%H",
         MOST_COMMITS,
-    ]);
+    ];
+    let mut changes: Vec<Change> = locations.iter().rev().flat_map(|it| ask(&log, it)).collect();
     let stored = changes.iter().flat_map(|it| it.before.iter().chain(&it.after));
     let mut files = files_of(folder, stored).unwrap_or_default().into_iter();
     changes.retain(|change| {
@@ -91,7 +124,7 @@ fn unrecorded_moves(folder: &Path, project: &Project) -> Vec<Change> {
     let is_a_move = |it: &Change| {
         project_of(folder, &it.before).is_ok_and(|before| has_unrecorded_moves(&before, project))
     };
-    changes.extend(ask(&["diff-index"]).into_iter().filter(is_a_move));
+    changes.extend(ask(&["diff-index"], &locations[0]).into_iter().filter(is_a_move));
     changes
 }
 
@@ -138,8 +171,11 @@ fn time_of(folder: &Path, commit: &str) -> u64 {
 /// The versions that tell which order of parameters a call was written for: those
 /// before and after each move, oldest first, and then those of other branches.
 pub fn earlier_versions(folder: &Path, project: &Project) -> Vec<EarlierVersion> {
-    let moves =
-        if is_in_a_repository(folder) { unrecorded_moves(folder, project) } else { Vec::new() };
+    if !is_in_a_repository(folder) {
+        return Vec::new();
+    }
+    let locations = locations(folder);
+    let moves = unrecorded_moves(folder, project, &locations);
     // Each revision, and whether it is recent.
     let mut revisions: Vec<(String, bool)> = Vec::new();
     for change in &moves {
@@ -157,7 +193,12 @@ pub fn earlier_versions(folder: &Path, project: &Project) -> Vec<EarlierVersion>
     let declaring: BTreeSet<&String> = moves.iter().flat_map(|it| it.before.keys()).collect();
     let mut known: BTreeSet<String> = BTreeSet::new();
     let version = |(revision, is_recent): &(String, bool)| {
-        let mut files = listing(folder, revision).ok()?;
+        let at = |(location, _): &(String, String)| {
+            listing(folder, &["--full-tree", "--end-of-options", &format!("{revision}:{location}")])
+                .ok()
+        };
+        let mut files =
+            locations.iter().filter_map(at).find(|it| it.contains_key(MANIFEST_PATH))?;
         files.retain(|path, object| known.insert(object.clone()) || declaring.contains(path));
         Some(EarlierVersion::new(&project_of(folder, &files).ok()?, *is_recent))
     };

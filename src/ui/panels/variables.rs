@@ -74,7 +74,14 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
 
 fn frames<'a>(cx: &mut Cx, ui: &mut Ui, owner: Owner<'a>, lane: usize, frames: &[FrameView<'a>]) {
     if frames.is_empty() {
-        widgets::hint(ui, "Nothing is running. Step back, or reset the run, to see its stack.");
+        let why = owner.state.rehearsal.world.explain_halt(owner.agent.id());
+        let hint =
+            why.map(|why| format!("Nothing is running, since {} {why}.", owner.agent.name()));
+        widgets::hint(
+            ui,
+            hint.as_deref()
+                .unwrap_or("Nothing is running. Step back, or reset the run, to see its stack."),
+        );
     }
     let chosen = cx.run.frame_in(cx.view.chart.as_ref());
     for (depth, frame) in frames.iter().enumerate() {

@@ -123,7 +123,10 @@ impl Run {
         (self.is_close_up, self.needs_reset, self.ending) = (false, false, None);
         if self.agent().is_none() {
             let agents = self.rehearsal().into_iter().flat_map(|it| it.runtime.agents());
-            self.selected = agents.map(AgentView::id).last();
+            // Those that a flight recording leaves out are not running.
+            self.selected = agents
+                .max_by_key(|it| it.status() == sandtable_runtime::Status::Running)
+                .map(AgentView::id);
         }
     }
 

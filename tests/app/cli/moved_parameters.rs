@@ -156,3 +156,22 @@ fn a_call_of_which_history_knows_nothing_gets_a_warning_until_it_is_labelled() {
     write(&desk, "Stashed", &[], "Rest(short: 7, long: 3)");
     assert_eq!(flagged(&desk, "warning"), [""; 0]);
 }
+
+#[test]
+#[ignore = "needs git"]
+fn the_error_outlasts_moves_of_the_projects_folder() {
+    let desk = two_branches();
+    desk.git("merge -q --no-edit swap").unwrap();
+    let before = outdated(&desk);
+    // The repository stays at `p`, and the project goes to a folder in it.
+    for (from, to) in [(".", "ai"), ("ai", "brains")] {
+        std::fs::create_dir(desk.0.path().join("p").join(to)).unwrap();
+        desk.git(&format!("mv {from}/behaviors {from}/assets {from}/sandtable.ron {to}")).unwrap();
+        commit(&desk);
+        assert_says(
+            &desk.expect(1, &format!("check p/{to}")).err,
+            &["New.ron", "short: 2, long: 8"],
+        );
+    }
+    assert_eq!(before.len(), 1);
+}

@@ -75,3 +75,32 @@ fn a_shared_variable_is_named_where_it_decides_a_condition() {
     let said = desk.expect(0, "why sold-out.sandrun --agent keeper --tick 40").out;
     assert_says(&said, &["Not taken: `needs_bread` was true", "and `needs_bread` was false"]);
 }
+
+#[test]
+fn a_flight_recording_claims_nothing_of_the_time_or_the_agents_that_it_lacks() {
+    use sandtable_runtime::{Fault, Host, HostCall, Runtime, Spawn, Value};
+    struct Idle;
+    impl Host for Idle {
+        fn call(&mut self, _: HostCall) -> Result<Value, Fault> {
+            Ok(Value::Null)
+        }
+    }
+    let project =
+        sandtable_sketch::sketch("behavior Main\nlocal n: int\n[n = 21] -> a[] -> (n == 0) -> end");
+    let mut runtime = Runtime::new(sandtable_compiler::compile(&project, None).program, 1);
+    let [_, ben] =
+        ["ann", "ben"].map(|name| runtime.spawn(&Spawn::new("Main").name(name)).unwrap());
+    runtime.start_flight_recorder(4.0, &sandtable_exchange::charts::text(&project));
+    runtime.leave_out_of_flight_recording(ben).unwrap();
+    (0..600).for_each(|_| runtime.tick(&mut Idle));
+    let desk = Desk::new();
+    std::fs::write(desk.0.path().join("it.sandflight"), runtime.flight_recording().unwrap())
+        .unwrap();
+    let why =
+        |agent: &str| desk.expect(0, &format!("why it.sandflight --agent {agent} --tick 600")).out;
+    assert_says(
+        &why("ann"),
+        &["`n` has not been set since 15.00 s, before which nothing is known."],
+    );
+    assert_says(&why("ben"), &["is left out of this flight recording"]);
+}

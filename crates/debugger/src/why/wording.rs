@@ -69,6 +69,14 @@ pub(super) fn writer(
         return say![variable, " still has the value that ", since, "."];
     };
     let by = match by {
+        Writer::Unknown => {
+            return say![
+                variable,
+                " has not been set since ",
+                time(run.code, *tick),
+                ", before which nothing is known."
+            ];
+        }
         Writer::World => say!["the world or the scenario"],
         Writer::Author => say!["you"],
         Writer::Chart { agent, program, node, spot } => {
