@@ -45,3 +45,9 @@ fn an_enemy_is_within_a_range_and_whoever_came_later_is_no_senior() {
     assert_eq!(facing.senses("", 1.0, asked), "[true, false, false]");
     assert_tells(&facing.play("[]\nbehavior Other\n[Say(IsSenior(Agent(1)))]"), "b says true");
 }
+
+#[test]
+fn an_agent_answers_its_own_sides_radio_and_not_the_enemys() {
+    let asked = "[AnswersRadio(Me()), AnswersRadio(b), AnswersRadio(null)]";
+    assert_eq!(stage("(0, 0)", "(10, 0)").senses("", 1.0, asked), "[true, false, false]");
+}

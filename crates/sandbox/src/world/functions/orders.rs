@@ -43,6 +43,10 @@ pub(super) const ALL: Table = &[
     ("SharesTaskWith", Ask(|world, me, given| {
         Ok(given.body(0, world).is_some_and(|it| me.shares_task_with(&world.bodies[it])).into())
     })),
+    ("AnswersRadio", Ask(|world, me, given| {
+        let other = given.body(0, world).map(|it| &world.bodies[it]);
+        Ok(other.is_some_and(|it| it.role.side == me.role.side && it.is_alive()).into())
+    })),
     ("IsCivilian", Ask(|world, _, given| {
         Ok(given.body(0, world).is_some_and(|it| world.bodies[it].role.civilian).into())
     })),
