@@ -357,7 +357,7 @@ impl Writer<'_> {
                 self.closed_slot(list);
             }
             ExprKind::List(items) if items.is_empty() => self.say("an empty list", source),
-            ExprKind::List(items) if items.len() > 1 && items.iter().all(is_one_word) => {
+            ExprKind::List(items) if can_be_enumerated(items) => {
                 self.enumeration(items, " and ", source)
             }
             ExprKind::List(items) => {
@@ -437,12 +437,11 @@ fn is_a_state(name: &str) -> bool {
     ["is_", "has_", "was_", "can_", "needs_"].iter().any(|it| name.starts_with(it))
 }
 
-/// Whether it is a name or a literal, so that a list of such needs no brackets to keep them apart.
-fn is_one_word(value: &Expr) -> bool {
-    matches!(
-        value.kind,
-        ExprKind::Name(_) | ExprKind::Text(_) | ExprKind::Int(_) | ExprKind::Float(_)
-    )
+/// Whether a list has several items, all names or literals, so that it needs no brackets.
+fn can_be_enumerated(items: &[Expr]) -> bool {
+    use ExprKind::{Float, Int, Name, Text};
+    items.len() > 1
+        && items.iter().all(|it| matches!(it.kind, Name(_) | Text(_) | Int(_) | Float(_)))
 }
 
 fn has_operators(value: &Expr) -> bool {

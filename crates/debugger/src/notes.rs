@@ -113,7 +113,7 @@ pub(crate) enum Writer {
     },
     World,
     Author,
-    /// Nobody has since a game's trace began, which knows nothing of what came before.
+    /// It was last written before a game's trace began, if at all.
     Unknown,
 }
 

@@ -219,11 +219,9 @@ impl Runtime {
         (self.program, self.state, self.losses) =
             (program, State { stops: self.state.stops, ..state }, losses);
         let keyframe = self.flight().is_some().then(|| self.snapshot());
-        if let Some((recorder, keyframe)) = self.recorder.as_mut().zip(keyframe) {
-            recorder
-                .flight
-                .iter_mut()
-                .for_each(|it| it.forget(self.program.code(), &self.state, keyframe.clone()));
+        let flight = self.recorder.as_mut().and_then(|it| it.flight.as_mut());
+        if let Some((flight, keyframe)) = flight.zip(keyframe) {
+            flight.forget(self.program.code(), &self.state, keyframe);
         }
         Ok(&self.losses)
     }

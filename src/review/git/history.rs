@@ -176,13 +176,19 @@ pub fn earlier_versions(folder: &Path, project: &Project) -> Vec<EarlierVersion>
     }
     let locations = locations(folder);
     let moves = unrecorded_moves(folder, project, &locations);
+    if moves.is_empty() {
+        return Vec::new();
+    }
+    let now = time_of(folder, "HEAD");
     // Each revision, and whether it is recent.
     let mut revisions: Vec<(String, bool)> = Vec::new();
     for change in &moves {
-        revisions.extend(change.commit.is_none().then(|| ("HEAD".into(), false)));
-        if let Some(commit) = &change.commit {
-            let is_recent = time_of(folder, "HEAD") < time_of(folder, commit) + RECENT_SECONDS;
-            revisions.extend([(format!("{commit}^"), is_recent), (commit.clone(), false)]);
+        match &change.commit {
+            Some(commit) => {
+                let is_recent = now < time_of(folder, commit) + RECENT_SECONDS;
+                revisions.extend([(format!("{commit}^"), is_recent), (commit.clone(), false)]);
+            }
+            None => revisions.push(("HEAD".into(), false)),
         }
     }
     let mut seen = BTreeSet::new();

@@ -7,7 +7,7 @@ use sandtable_model::sentence::words_of;
 
 use sandtable_model::sentence::Span;
 
-use super::{Writer, is_one_word};
+use super::{Writer, can_be_enumerated};
 use crate::{CallableKind, ITEM, Scope, Type};
 
 impl Writer<'_> {
@@ -21,7 +21,7 @@ impl Writer<'_> {
         match (built_in, arguments) {
             ("Best", [list, score]) => return self.best(list, score, source),
             ("Contains", [Expr { kind: ExprKind::List(items), span, .. }, item])
-                if items.len() > 1 && items.iter().all(is_one_word) =>
+                if can_be_enumerated(items) =>
             {
                 self.closed_slot(item);
                 self.say(" is ", source);

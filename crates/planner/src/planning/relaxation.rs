@@ -54,16 +54,15 @@ fn for_turns(points: &[DVec2], waypoint_s: f64) -> f64 {
 impl Relaxation<'_> {
     /// Relaxes waypoints between two that stay. On level, firm ground, straightening has left nothing to gain.
     pub fn relax(&self, points: &mut Vec<DVec2>) {
+        if points.len() < 3 && !self.has_slopes() {
+            return;
+        }
         let length_m: f64 = points.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
-        let added_s = if points.len() < 3 && !self.has_slopes() {
-            0.0
-        } else {
-            self.cost(points) - length_m / self.cost_model.settings.walk_m_per_s
-        };
+        let cost_s = self.cost(points);
+        let added_s = cost_s - length_m / self.cost_model.settings.walk_m_per_s;
         if !(WAYPOINT_S..f64::INFINITY).contains(&added_s) {
             return;
         }
-        let cost_s = self.cost(points);
         let among_many_s = WAYPOINT_S + added_s / length_m * WAYPOINT_M;
         let among_several_s = among_many_s.min(cost_s * SEVERAL_LEGS_SHARE);
         let among_few_s = WAYPOINT_S.min(cost_s * FEW_LEGS_SHARE);
